@@ -1,0 +1,41 @@
+#include "core/jobs.hpp"
+
+#include <tbb/global_control.h>
+#include <tbb/info.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include <optional>
+
+namespace corrie {
+
+struct Jobs::Arena {
+  explicit Arena(int threads) : arena(threads) {
+    if (threads > tbb::info::default_concurrency()) {
+      allowance.emplace(tbb::global_control::max_allowed_parallelism, threads);
+    }
+  }
+
+  std::optional<tbb::global_control> allowance;  // without it TBB stops at one thread a core
+  tbb::task_arena arena;
+};
+
+Jobs::Jobs(int threads)
+    : threads_(threads > 0 ? threads : tbb::info::default_concurrency()),
+      arena_(threads_ > 1 ? std::make_shared<Arena>(threads_) : nullptr) {}
+
+void Jobs::for_each(std::size_t count, FunctionRef<void(std::size_t)> job,
+                    std::size_t grain) const {
+  if (!arena_ || count <= grain) {
+    for (std::size_t item = 0; item < count; ++item) job(item);
+    return;
+  }
+  using Range = tbb::blocked_range<std::size_t>;
+  arena_->arena.execute([&] {
+    tbb::parallel_for(Range(0, count, grain), [&](const Range& range) {
+      for (std::size_t item = range.begin(); item < range.end(); ++item) job(item);
+    });
+  });
+}
+
+}  // namespace corrie

@@ -1,0 +1,1 @@
+corrie_test(core SOURCES core_test.cpp USES core)
