@@ -8,6 +8,7 @@ include(cmake/targets.cmake)
 
 # A folder may use only those before it.
 add_subdirectory(src/core)
+add_subdirectory(src/formats)
 
 if(CORRIE_TESTS)
   enable_testing()

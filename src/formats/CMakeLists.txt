@@ -1,0 +1,4 @@
+corrie_module(formats
+  SOURCES
+    output_file.cpp
+  USES core)

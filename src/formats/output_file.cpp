@@ -1,0 +1,77 @@
+#include "formats/output_file.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <system_error>
+#include <utility>
+
+#include "corrie/error.hpp"
+
+namespace corrie {
+
+namespace fs = std::filesystem;
+
+OutputFile::OutputFile(fs::path file) : file_(std::move(file)), target_(file_) {
+  std::error_code absent;
+  const fs::file_status status = fs::status(file_, absent);
+  if (fs::exists(status) && !fs::is_regular_file(status)) {
+    // A pipe or a device must not be replaced. A folder fails here.
+    descriptor_ = ::open(file_.c_str(), O_WRONLY | O_CLOEXEC);
+    if (descriptor_ < 0) fail();
+    return;
+  }
+  if (fs::exists(status)) {
+    if (::access(file_.c_str(), W_OK) != 0) fail();
+    target_ = fs::canonical(file_);  // through a link, not over it
+  }
+  for (int attempt = 0; descriptor_ < 0; ++attempt) {
+    temporary_ = target_.parent_path() / fmt::format(".corrie-{}-{}.part", ::getpid(), attempt);
+    descriptor_ = ::open(temporary_.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (descriptor_ < 0 && errno != EEXIST) fail();
+  }
+  if (fs::exists(status)) ::fchmod(descriptor_, static_cast<mode_t>(status.permissions()));
+}
+
+OutputFile::~OutputFile() {
+  if (descriptor_ >= 0) ::close(descriptor_);
+  if (!temporary_.empty()) ::unlink(temporary_.c_str());
+}
+
+void OutputFile::write(std::span<const std::byte> bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) fail();
+    if (written > 0) bytes = bytes.subspan(static_cast<std::size_t>(written));
+  }
+}
+
+void OutputFile::commit() {
+  if (!temporary_.empty() && ::fsync(descriptor_) != 0) fail();
+  if (::close(std::exchange(descriptor_, -1)) != 0) fail();
+  if (!temporary_.empty() && std::rename(temporary_.c_str(), target_.c_str()) != 0) fail();
+  temporary_.clear();
+}
+
+void OutputFile::fail() const {
+  const std::string reason = std::generic_category().message(errno);
+  throw Error(fmt::format("{}: cannot be written: {}", file_.string(), reason));
+}
+
+void check_writable(const fs::path& file) {
+  std::error_code absent;
+  if (fs::is_fifo(file, absent)) return;  // closing it would end its reader's input
+  const OutputFile trial(file);
+}
+
+void write_text_file(const fs::path& file, std::string_view text) {
+  OutputFile output(file);
+  output.write(text);
+  output.commit();
+}
+
+}  // namespace corrie
