@@ -3,6 +3,6 @@ find_package(fmt REQUIRED)
 find_library(XXHASH_LIBRARY xxhash REQUIRED)
 
 corrie_module(core
-  SOURCES geometry.cpp hash.cpp jobs.cpp ledger.cpp maths.cpp
+  SOURCES geometry.cpp hash.cpp jobs.cpp ledger.cpp maths.cpp reader.cpp text.cpp value.cpp
   LIBRARIES TBB::tbb ${XXHASH_LIBRARY})
 target_link_libraries(corrie_core PUBLIC fmt::fmt)
