@@ -1,0 +1,106 @@
+// The one vocabulary of changes. Scenes and programs alike change a world through these alone.
+// Regions are in voxels, and are clipped to the realm.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "corrie/geometry.hpp"
+#include "corrie/ledger.hpp"
+#include "corrie/materials.hpp"
+
+namespace corrie {
+
+class Value;
+
+// Makes voxels wholly of a material, with its defaults. "air" digs. Water is pushed aside.
+struct Fill {
+  Region region;
+  std::string material;
+};
+
+// Gives voxels values of their own. What is left out stays as it is.
+struct SetVoxels {
+  Region region;
+  std::optional<Units> solid;  // from 1 to full_voxel; air stays air. Resets the mass
+  std::optional<Units> biomass;
+  std::optional<float> mass, min_speed, max_speed, load_capacity;
+  std::optional<Direction> direction;
+  std::optional<bool> stackable;
+  std::optional<MatterState> state;
+  std::optional<Direction> gradient;
+};
+
+// Adds water where there is room.
+struct Pour {
+  Region region;
+  Units amount = full_voxel;  // to each voxel
+};
+
+// Adds water on top of every column.
+struct PourDepth {
+  double depth = 0;  // metres
+};
+
+struct Drain {
+  Region region;
+};
+
+struct Rain {
+  double mm_per_hour = 0;
+  double duration = 0;           // seconds
+  std::optional<Region> region;  // by default, everywhere
+};
+
+// A spring, sink or pump moves `rate` units a tick until it is repeated under the same name.
+struct Spring {
+  Int3 at;
+  Units rate = 0;
+  std::string name;
+};
+
+struct Sink {
+  Int3 at;
+  Units rate = 0;
+  std::string name;
+};
+
+struct Pump {
+  Int3 at, to;
+  Units rate = 0;
+  std::string name;
+};
+
+// Sets the temperature.
+struct Heat {
+  Region region;
+  double value = initial_temperature;  // kelvin, from 0 to 1000
+};
+
+// Changes members of Constants and Climate by name. A switch takes 0 or 1.
+struct Tune {
+  std::vector<std::pair<std::string, double>> values;
+
+  // From a table of names and values, as under [constants] in a scene.
+  static Tune from(const Value& table);
+};
+
+using Action =
+    std::variant<Fill, SetVoxels, Pour, PourDepth, Drain, Rain, Spring, Sink, Pump, Heat, Tune>;
+
+struct Command {
+  Action action;
+  // It lands when the clock shows this, before the next tick runs. By default it lands at once.
+  std::optional<std::uint64_t> tick;
+  std::string realm = "main";
+  std::string origin;  // such as "valley.toml:14", with which its errors begin
+
+  // From a table with `op` and that op's keys, as under [[do]] in a scene.
+  static Command from(const Value& table);
+};
+
+}  // namespace corrie

@@ -1,0 +1,13 @@
+// All of Corrie's public interface.
+#pragma once
+
+#include "corrie/commands.hpp"
+#include "corrie/constants.hpp"
+#include "corrie/error.hpp"
+#include "corrie/geometry.hpp"
+#include "corrie/heightfield.hpp"
+#include "corrie/layers.hpp"
+#include "corrie/ledger.hpp"
+#include "corrie/materials.hpp"
+#include "corrie/value.hpp"
+#include "corrie/world.hpp"

@@ -1,0 +1,32 @@
+// A landscape as a grid of heights, from which a world is built.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "corrie/materials.hpp"
+
+namespace corrie {
+
+// Cell (column, row) is entry row * columns + column, and becomes the voxels at x = column, z =
+// row.
+struct Heightfield {
+  std::int32_t columns = 0, rows = 0;
+  double cell_size = 1;               // metres; cells are square, and this is the voxel size
+  std::vector<double> heights;        // metres
+  std::vector<std::uint8_t> outside;  // optional: not zero where a cell is no part of the world
+  std::vector<MaterialId> cover;      // optional: what lies on top; air stands for the usual soil
+  std::optional<double> datum;        // the height of y = 0; by default a little under the lowest
+};
+
+struct ValleyOptions {
+  std::int32_t columns = 384, rows = 256;
+  double cell_size = 40;  // metres; the relief keeps in proportion to the width
+  std::uint64_t seed = 0;
+};
+
+// Mountains, with side valleys that drain through lakes to a river.
+Heightfield generate_valley(const ValleyOptions& options = {});
+
+}  // namespace corrie

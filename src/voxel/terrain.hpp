@@ -1,0 +1,98 @@
+// The solid part of a realm: each voxel's material, how much of it is solid, and the properties in
+// which it differs from that material. A value: a copy shares everything until it is written.
+//
+// Every change returns a record of what it did, for the caller to pass on. Regions are clipped to
+// the size, and columns that are outside hold nothing. Any number of threads may read at once.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "core/function_ref.hpp"
+#include "core/jobs.hpp"
+#include "core/page.hpp"
+#include "corrie/commands.hpp"
+#include "corrie/heightfield.hpp"
+#include "corrie/layers.hpp"
+#include "voxel/gaps.hpp"
+#include "voxel/grid.hpp"
+
+namespace corrie {
+
+class Terrain {
+ public:
+  // Nothing but air. The voxel size is in metres.
+  explicit Terrain(Int3 size, double voxel_size = 1, Materials materials = {});
+  // Without a size, it is as large as the field with ample sky above.
+  static Terrain from(const Heightfield& field, std::optional<Int3> size = {},
+                      Materials materials = {}, const Jobs& jobs = Jobs());
+
+  [[nodiscard]] Int3 size() const { return size_; }
+  [[nodiscard]] Box bounds() const { return {{}, size_}; }
+  [[nodiscard]] double voxel_size() const { return voxel_size_; }
+  [[nodiscard]] double datum() const { return datum_; }  // the height of y = 0, in metres
+  [[nodiscard]] const Materials& materials() const { return content_->materials; }
+  [[nodiscard]] std::int64_t solid_voxels() const { return solid_voxels_; }
+
+  // Each voxel gets `solid` units of the material, and that material's defaults.
+  Edit fill(const Region& region, MaterialId id, Units solid = full_voxel);
+  // The record is of solid alone, since nothing else bears on other systems.
+  Edit set(const SetVoxels& values);
+  // Takes the columns under a box out of the world.
+  Edit mark_outside(const Box& box);
+  // Throws if the region is too large to be filled or set.
+  void check_size(const Region& region) const;
+
+  // `at` and `box` lie within the bounds, and the layer is one that the terrain holds.
+  static bool holds(Layer layer);
+  [[nodiscard]] bool outside(std::int32_t x, std::int32_t z) const;
+  [[nodiscard]] double get(Layer layer, Int3 at) const;
+  // In [x][y][z] order. T is std::int32_t or float.
+  template <class T>
+  void read(Layer layer, const Box& box, std::span<T> out) const;
+  // The voxels whose value is not zero.
+  void for_each(Layer layer, const Box& box, FunctionRef<void(Int3, double)> visit) const;
+  // Ground or material, of the columns under the box, in [z][x] order.
+  void read(MapLayer layer, const Box& box, std::span<float> out) const;
+  // Sets to NaN those entries of such a map whose columns are outside.
+  void blank_outside(const Box& box, std::span<float> map) const;
+  // Any chunk coordinates will do: past the size, all is outside.
+  void read_gaps(int chunk_x, int chunk_z, Gaps& out) const;
+
+  void prune();
+  [[nodiscard]] std::size_t memory(Layer layer) const;
+  [[nodiscard]] Hash hash() const;
+
+ private:
+  struct Content {
+    Materials materials;
+
+    void hash_into(Hasher& hasher) const;
+  };
+
+  static constexpr std::array property_layers = {Layer::biomass,   Layer::flags,
+                                                 Layer::mass,      Layer::min_speed,
+                                                 Layer::max_speed, Layer::load_capacity};
+
+  static std::size_t property_index(Layer layer);
+  [[nodiscard]] const Grid* own_values(Layer layer) const;
+  [[nodiscard]] Word default_bits(Layer layer, Word matter) const;
+  [[nodiscard]] double value(Layer layer, Word matter, Word own) const;
+  [[nodiscard]] Grid::Rewrite rewrite_of(const Region& region, const Grid* beside = nullptr) const;
+  Edit rewrite_matter(const Region& region, FunctionRef<Word(Word)> rule);
+  void rewrite_property(Layer layer, const Region& region, FunctionRef<Word(Word)> rule);
+
+  Int3 size_;
+  double voxel_size_;
+  double datum_ = 0;
+  Page<Content> content_;
+  Grid matter_;  // material and solid
+  std::array<Grid, property_layers.size()> properties_;
+  Page<ColumnSet> outside_;  // empty while no column is
+  std::int64_t solid_voxels_ = 0;
+};
+
+}  // namespace corrie
