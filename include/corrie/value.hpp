@@ -34,7 +34,7 @@ class Value {
 
   Value();  // null
   template <std::integral T>
-  Value(T whole) {
+  Value(T whole) : Value() {
     if constexpr (std::same_as<T, bool>) {
       data_ = whole;
     } else if (std::in_range<std::int64_t>(+whole)) {
@@ -54,7 +54,8 @@ class Value {
   Value(Vec3 at);         // [x, y, z]
   Value(const Box& box);  // [low, high]
 
-  static Value array(Array items = {});
+  static Value array();
+  static Value array(Array items);
   static Value table();
 
   // T is bool, std::int64_t, double, std::string, Array or Table. Null if it holds another type.

@@ -7,6 +7,11 @@
 
 #include <optional>
 
+#ifdef __SANITIZE_THREAD__
+#include <future>
+#include <vector>
+#endif
+
 namespace corrie {
 
 struct Jobs::Arena {
@@ -30,12 +35,24 @@ void Jobs::for_each(std::size_t count, FunctionRef<void(std::size_t)> job,
     for (std::size_t item = 0; item < count; ++item) job(item);
     return;
   }
+#ifdef __SANITIZE_THREAD__
+  // The sanitizer cannot see the locks inside TBB's library, so it gets plain threads. Items are
+  // dealt out in turn, which always puts neighbours, the likeliest to clash, on different threads.
+  std::vector<std::future<void>> hands;
+  for (std::size_t first = 0; first < std::min<std::size_t>(threads_, count); ++first) {
+    hands.push_back(std::async(std::launch::async, [&, first] {
+      for (std::size_t item = first; item < count; item += threads_) job(item);
+    }));
+  }
+  for (std::future<void>& hand : hands) hand.get();
+#else
   using Range = tbb::blocked_range<std::size_t>;
   arena_->arena.execute([&] {
     tbb::parallel_for(Range(0, count, grain), [&](const Range& range) {
       for (std::size_t item = range.begin(); item < range.end(); ++item) job(item);
     });
   });
+#endif
 }
 
 }  // namespace corrie

@@ -50,6 +50,10 @@ Value::Value(Int3 at) : data_(Array{at.x, at.y, at.z}) {}
 Value::Value(Vec3 at) : data_(Array{at.x, at.y, at.z}) {}
 Value::Value(const Box& box) : data_(Array{box.low, box.high}) {}
 
+Value Value::array() {
+  return Array();
+}
+
 Value Value::array(Array items) {
   return items;
 }

@@ -30,7 +30,7 @@ TEST(Page, IsSharedUntilWrittenAndItsHashFollowsItsValue) {
   EXPECT_EQ(copy.hash(), original.hash());
 }
 
-TEST(Jobs, RunEveryItemOnceAndPassOnErrors) {
+TEST(Jobs, ThreadsRunEveryItemOnceAndPassOnErrors) {
   for (const int threads : {1, 2, 8}) {
     const Jobs jobs(threads);
     std::vector<int> visits(1000);

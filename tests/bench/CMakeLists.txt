@@ -1,0 +1,1 @@
+corrie_test(bench SOURCES harness_test.cpp USES bench)
