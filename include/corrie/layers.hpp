@@ -14,6 +14,8 @@
 
 namespace corrie {
 
+inline constexpr Int3 max_realm_size = {1 << 20, 2000, 1 << 20};
+
 enum class Layer {
   // Whole numbers.
   material,  // a MaterialId

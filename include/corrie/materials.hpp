@@ -25,7 +25,7 @@ inline constexpr MaterialId air = 0, bedrock = 1, rock = 2, soil = 3, sand = 4, 
 }
 
 enum class MaterialType : std::uint8_t { terrain, plant, beast };
-enum class MatterState : std::uint8_t { solid, liquid, gas, plasma };
+enum class MatterState : std::uint8_t { gas, liquid, solid };
 enum class Direction : std::uint8_t { none, east, west, up, down, south, north };  // +x, -x, +y...
 
 struct VoxelFlags {

@@ -23,8 +23,6 @@
 
 namespace corrie {
 
-inline constexpr Int3 max_realm_size = {1 << 20, 2000, 1 << 20};
-
 struct WorldOptions {
   std::optional<Int3> size;          // voxels; by default what the terrain needs, else 64x32x64
   std::optional<double> voxel_size;  // metres; the terrain's cell size, else by default 1

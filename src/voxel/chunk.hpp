@@ -3,6 +3,7 @@
 // A chunk does not know where it lies, and so can be shared between places as well as worlds.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -19,7 +20,7 @@ using Word = std::uint32_t;
 inline constexpr int block_side = 8;
 inline constexpr int blocks_a_side = chunk_side / block_side;
 
-using BlockWords = std::array<Word, block_side * block_side * block_side>;
+using BlockWords = std::array<Word, std::size_t{block_side} * block_side * block_side>;
 
 // Where a voxel lies among the words of its block.
 constexpr int word_index(Int3 at) {
@@ -35,6 +36,13 @@ struct Block {
   [[nodiscard]] bool uniform() const { return words == nullptr; }
   [[nodiscard]] bool blank() const { return uniform() && tile == 0; }
   Word operator[](int index) const { return uniform() ? tile : words[index]; }
+  void copy_to(BlockWords& out) const {
+    if (uniform()) {
+      out.fill(tile);
+    } else {
+      std::copy_n(words, out.size(), out.begin());
+    }
+  }
 };
 
 class Chunk {

@@ -23,8 +23,16 @@ struct StackKey {
 
   static constexpr StackKey of(Int3 at) { return {at.x / chunk_side, at.z / chunk_side}; }
   [[nodiscard]] constexpr Int3 corner() const { return {x * chunk_side, 0, z * chunk_side}; }
+  // The part of a box that lies in this stack.
+  [[nodiscard]] constexpr Box clip(const Box& box) const {
+    const Int3 low = corner();
+    return box.clipped({low, low + Int3{chunk_side, box.high.y, chunk_side}});
+  }
   friend constexpr auto operator<=>(StackKey, StackKey) = default;
 };
+
+// Every stack under a box, stored or not, in order.
+std::vector<StackKey> stacks_under(const Box& box);
 
 struct Stack {
   std::vector<Page<Chunk>> chunks;  // from the floor up; blank ones are empty, and never last
@@ -37,8 +45,19 @@ struct Stack {
   [[nodiscard]] std::int32_t height() const {
     return static_cast<std::int32_t>(chunks.size()) * chunk_side;
   }
+  void trim() {
+    while (!chunks.empty() && !chunks.back()) chunks.pop_back();
+  }
   void hash_into(Hasher& hasher) const;
 };
+
+// Both take null for what is blank.
+inline const Chunk* chunk_at(const Stack* stack, std::int32_t y) {
+  return stack != nullptr ? stack->chunk(y) : nullptr;
+}
+inline Block block_at(const Chunk* chunk, Int3 at) {
+  return chunk != nullptr ? chunk->block(at) : Block{};
+}
 
 // Some of the columns of each stack.
 struct ColumnSet {
@@ -52,6 +71,25 @@ struct ColumnSet {
   [[nodiscard]] const Mask* find(StackKey key) const;
   void hash_into(Hasher& hasher) const;
 };
+
+// How much of a box, which lies within a region's bounds, is in that region. Near the surface of a
+// ball it may say `part` for `none`.
+enum class Overlap { none, part, whole };
+Overlap overlap(const Region& region, const Box& box);
+
+// Calls visit(corner, part) for each aligned cube of that side that meets the box, in x, y, z
+// order.
+template <class Visit>
+void for_each_cube(const Box& box, std::int32_t side, const Visit& visit) {
+  if (box.empty()) return;
+  for (std::int32_t x = box.low.x / side * side; x < box.high.x; x += side) {
+    for (std::int32_t y = box.low.y / side * side; y < box.high.y; y += side) {
+      for (std::int32_t z = box.low.z / side * side; z < box.high.z; z += side) {
+        visit(Int3{x, y, z}, box.clipped({{x, y, z}, {x + side, y + side, z + side}}));
+      }
+    }
+  }
+}
 
 // What an edit changed.
 struct Edit {
@@ -77,12 +115,13 @@ class Grid {
 
   [[nodiscard]] Word get(Int3 at) const;
   [[nodiscard]] const Stack* stack(StackKey key) const;
-  // The stacks that are stored under a box, in order.
+  // Those of the stacks under a box that are stored, in order.
   [[nodiscard]] std::vector<StackKey> stacks_in(const Box& box) const;
 
   // Costs the surface of the region and the detail within it, rather than its volume.
   Edit rewrite(const Rewrite& where, Rule rule);
-  void set_stack(StackKey key, Stack stack);
+  void put(StackKey key, Page<Stack> stack);
+  // Shares the chunks, and the stacks, that are equal.
   void prune();
 
   [[nodiscard]] std::size_t memory() const;
@@ -96,7 +135,6 @@ class Grid {
   };
 
   [[nodiscard]] Page<Stack> take(StackKey key);
-  void put(StackKey key, Page<Stack> stack);
 
   Page<Stacks> stacks_;  // empty while the grid is blank
 };

@@ -22,6 +22,9 @@
 
 namespace corrie {
 
+inline constexpr std::int64_t max_edit_stacks = 1 << 18;  // 16,384 x 16,384 columns
+inline constexpr std::int64_t max_ball_chunks = 1 << 13;  // cut by its surface
+
 class Terrain {
  public:
   // Nothing but air. The voxel size is in metres.
@@ -43,8 +46,8 @@ class Terrain {
   Edit set(const SetVoxels& values);
   // Takes the columns under a box out of the world.
   Edit mark_outside(const Box& box);
-  // Throws if the region is too large to be filled or set.
-  void check_size(const Region& region) const;
+  // Throws, as the edit itself would, if it is too large.
+  void check_size(const Region& region, std::optional<MaterialId> filling = {}) const;
 
   // `at` and `box` lie within the bounds, and the layer is one that the terrain holds.
   static bool holds(Layer layer);
@@ -84,6 +87,9 @@ class Terrain {
   [[nodiscard]] Grid::Rewrite rewrite_of(const Region& region, const Grid* beside = nullptr) const;
   Edit rewrite_matter(const Region& region, FunctionRef<Word(Word)> rule);
   void rewrite_property(Layer layer, const Region& region, FunctionRef<Word(Word)> rule);
+
+  template <class Visit>
+  void for_each_block(Layer layer, const Box& box, const Visit& visit) const;
 
   Int3 size_;
   double voxel_size_;

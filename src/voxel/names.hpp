@@ -1,0 +1,17 @@
+// The words that scenes use for materials and their properties.
+#pragma once
+
+#include "core/reader.hpp"
+#include "corrie/materials.hpp"
+
+namespace corrie {
+
+// The most that a density, and any other property, can be. Masses then fit in a float.
+inline constexpr double max_density = 1e9;
+inline constexpr double max_property = 1e30;
+
+Names names_of(const Materials& materials);
+Direction read_direction(const Reader& word);
+MatterState read_state(const Reader& word);
+
+}  // namespace corrie

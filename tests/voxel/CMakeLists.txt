@@ -1,0 +1,3 @@
+corrie_test(voxel
+  SOURCES heightfield_test.cpp materials_test.cpp terrain_test.cpp
+  USES voxel)
