@@ -21,8 +21,9 @@ struct CoordinateSystem {
   enum class Kind { flat, degrees, web_mercator };
 
   Kind kind = Kind::flat;
-  double metres_per_unit = 1;    // across a flat system
-  double metres_per_height = 1;  // 0.3048 for heights in feet
+  double metres_per_unit = 1;    // across a flat system; zero for a unit that Corrie cannot use
+  double metres_per_height = 0;  // 0.3048 for heights in feet; zero when it is not stated
+  std::string unit;              // the horizontal unit's name, for messages
   int epsg = 0;                  // zero when unknown
   GeoKeys geo_keys;              // from a GeoTIFF
   std::string wkt;               // from a .prj file

@@ -1,8 +1,9 @@
 // From a terrain file to the ground of a world. The result is the same to the bit on every
-// processor. It costs four bytes for each cell of the crop, and four for each column.
+// processor. It costs eight bytes for each cell of the crop, and eight for each column.
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <filesystem>
 #include <map>
 #include <optional>
@@ -13,6 +14,9 @@
 #include "formats/georeference.hpp"
 
 namespace corrie {
+
+// As many as can hold water.
+inline constexpr std::int64_t max_terrain_columns = 1 << 26;
 
 // The file's cells from `low` up to, but not including, `high`, each as [column, row].
 struct Crop {
@@ -35,12 +39,12 @@ struct TerrainOptions {
 
 struct ImportedTerrain {
   Heightfield heightfield;
-  double voxel_size = 1;
   Georeference georeference;          // of the world's columns
   std::vector<std::string> warnings;  // and guesses, for the caller to print
 };
 
+// `materials` are those of the world to be built, which land cover refers to.
 ImportedTerrain import_terrain(const std::filesystem::path& file,
-                               const TerrainOptions& options = {});
+                               const TerrainOptions& options = {}, const Materials& materials = {});
 
 }  // namespace corrie
