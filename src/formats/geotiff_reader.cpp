@@ -68,6 +68,7 @@ class GeoTiffReader : public RasterReader {
         const int rows = std::min(block_rows_, header_.rows - top);
         const int columns = std::min(block_columns_, header_.columns - left);
         const bool present = read_block(left, top, std::span(block).first(row_bytes_ * rows));
+        if (present) mend_byte_order(std::span(block).first(row_bytes_ * rows));
         for (int row = 0; row < rows; ++row) {
           cells.assign(columns, header_.declares_no_data ? no_data : 0);
           if (present) decode_row(block.data() + row * row_bytes_, cells);
@@ -114,6 +115,11 @@ class GeoTiffReader : public RasterReader {
     }
     if (decode_ == nullptr) fail(fmt::format("{}-bit {} are not supported", bits, kind));
     header_.format = fmt::format("GeoTIFF, {}-bit {}", bits, kind);
+    if (TIFFIsBigEndian(tiff_.handle()) != 0 &&
+        TIFFFindField(tiff_.handle(), TIFFTAG_PREDICTOR, TIFF_SHORT) != nullptr &&
+        tag(TIFFTAG_PREDICTOR) == PREDICTOR_FLOATINGPOINT) {
+      order_ = ByteOrder::in_doubt;
+    }
 
     const int bands = tag(TIFFTAG_SAMPLESPERPIXEL);
     const bool interleaved = tag(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_CONTIG;
@@ -253,6 +259,40 @@ class GeoTiffReader : public RasterReader {
     return true;
   }
 
+  // libtiff 4.5 and its forerunners reverse each sample's bytes when they write a big-endian file
+  // with the floating-point predictor. No tag says so, but reversed floats are absurd as heights.
+  void mend_byte_order(std::span<std::byte> block) {
+    if (order_ == ByteOrder::as_tagged) return;
+    const auto reverse = [&] {
+      for (std::size_t i = 0; i < block.size(); i += sample_bytes_) {
+        std::ranges::reverse(block.subspan(i, sample_bytes_));
+      }
+    };
+    if (order_ == ByteOrder::reversed) return reverse();
+
+    const auto count_plausible = [&] {
+      std::size_t count = 0;
+      for (std::size_t i = 0; i < block.size(); i += stride_) {
+        double value = 0;
+        decode_(&block[i], stride_, {&value, 1});
+        const double size = std::abs(value);
+        if ((size > 1e-6 && size < 1e6) || std::isnan(value) || value == missing_ ||
+            (size > 3.3e38 && size < 3.5e38))
+          ++count;
+      }
+      return count;
+    };
+    const std::size_t as_tagged = count_plausible();
+    reverse();
+    const std::size_t reversed = count_plausible();
+    if (reversed > as_tagged) {
+      order_ = ByteOrder::reversed;
+      return warn("its floats were saved with their bytes reversed, and are read that way");
+    }
+    reverse();
+    if (reversed < as_tagged) order_ = ByteOrder::as_tagged;
+  }
+
   // Files disagree with their own tags on how low "the lowest float" is, so any such is no-data.
   void decode_row(const std::byte* samples, std::span<double> cells) const {
     decode_(samples, stride_, cells);
@@ -272,7 +312,10 @@ class GeoTiffReader : public RasterReader {
     return false;
   }
 
+  enum class ByteOrder { as_tagged, in_doubt, reversed };
+
   TiffFile tiff_;
+  ByteOrder order_ = ByteOrder::as_tagged;
   Decode decode_ = nullptr;
   std::size_t sample_bytes_ = 0, stride_ = 0, row_bytes_ = 0;
   int block_columns_ = 0, block_rows_ = 0;

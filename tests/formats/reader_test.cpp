@@ -95,6 +95,19 @@ TEST_F(GeoTiff, EveryLayoutCompressionPredictorAndByteOrderGivesTheSameBits) {
   }
 }
 
+// Some versions of libtiff write this one case reversed. Whichever GDAL has, reversing its input
+// gives the other kind of file.
+TEST_F(GeoTiff, BigEndianFloatsWithAPredictorReadRightFromEitherKindOfWriter) {
+  put_raw("in", 50, 40, rough);
+  translate("-ot Float32 -of ENVI in.raw single.raw");
+  std::string bytes = contents("single.raw");
+  for (auto sample = bytes.begin(); sample != bytes.end(); sample += 4)
+    std::reverse(sample, sample + 4);
+  put("single.raw", bytes);
+  translate("-co ENDIANNESS=BIG -co COMPRESS=LZW -co PREDICTOR=3 single.raw out.tif");
+  EXPECT_TRUE(cells_of("out.tif").values == values_in<double>(contents("in.raw")));
+}
+
 TEST_F(GeoTiff, EveryTypeOfSampleAndTheRarerEncodingsAreRead) {
   put_raw("in", 37, 21, [](int x, int z) { return x * 3 + z; });
   const auto truth = values_in<double>(contents("in.raw"));
