@@ -12,10 +12,9 @@
 #include "corrie/geometry.hpp"
 #include "corrie/ledger.hpp"
 #include "corrie/materials.hpp"
+#include "corrie/value.hpp"
 
 namespace corrie {
-
-class Value;
 
 // Makes voxels wholly of a material, with its defaults. "air" digs. Water is pushed aside.
 struct Fill {
@@ -97,7 +96,9 @@ struct Command {
   // It lands when the clock shows this, before the next tick runs. By default it lands at once.
   std::optional<std::uint64_t> tick;
   std::string realm = "main";
-  std::string origin;  // such as "valley.toml:14", with which its errors begin
+  // Its errors begin with the line at fault in the table that it was read from, else its origin.
+  std::string origin;
+  Value source;
 
   // From a table with `op` and that op's keys, as under [[do]] in a scene.
   static Command from(const Value& table);

@@ -22,8 +22,9 @@ struct Heightfield {
 
 struct ValleyOptions {
   std::int32_t columns = 384, rows = 256;
-  double cell_size = 40;  // metres; the relief keeps in proportion to the width
+  double cell_size = 40;  // metres; the relief keeps in proportion to the shorter side
   std::uint64_t seed = 0;
+  std::optional<std::int32_t> height;  // voxels: lowers the mountains to suit a realm this tall
 };
 
 // Mountains, with side valleys that drain through lakes to a river.

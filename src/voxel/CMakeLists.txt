@@ -16,6 +16,7 @@ corrie_module(voxel
     terrain_columns.cpp
     terrain_heightfield.cpp
     terrain_layers.cpp
+    valley.cpp
   USES core
   LIBRARIES ${OPENVDB_LIBRARY} TBB::tbb)
 target_include_directories(corrie_voxel SYSTEM PRIVATE ${OPENVDB_INCLUDE_DIR})

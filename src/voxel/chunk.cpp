@@ -61,8 +61,11 @@ Chunk::Chunk(Chunk&& other) noexcept = default;
 Chunk::~Chunk() = default;
 
 Block Chunk::block(Int3 at) const {
-  if (const Leaf* leaf = node_->branch.probeConstLeaf(local(at))) return {leaf->buffer().data()};
-  return {nullptr, node_->branch.getValue(local(at))};
+  const Branch& branch = node_->branch;
+  if (branch.isChildMaskOff(Branch::coordToOffset(local(at)))) {
+    return {nullptr, branch.getValue(local(at))};
+  }
+  return {branch.probeConstLeaf(local(at))->buffer().data()};
 }
 
 void Chunk::set_block(Int3 at, Word tile) {

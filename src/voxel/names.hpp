@@ -8,7 +8,7 @@ namespace corrie {
 
 // The most that a density, and any other property, can be. Masses then fit in a float.
 inline constexpr double max_density = 1e9;
-inline constexpr double max_property = 1e30;
+inline constexpr double max_property = 1e18;
 
 Names names_of(const Materials& materials);
 Direction read_direction(const Reader& word);
