@@ -1,3 +1,5 @@
+find_package(nlohmann_json REQUIRED)
+find_package(tomlplusplus REQUIRED)
 find_package(PNG REQUIRED)
 find_package(TIFF 4.5 REQUIRED)
 find_library(PROJ_LIBRARY proj REQUIRED)
@@ -6,11 +8,14 @@ find_path(GEOTIFF_INCLUDE_DIR geotiffio.h PATH_SUFFIXES geotiff libgeotiff REQUI
 
 corrie_module(formats
   SOURCES
+    # Scenes
+    document.cpp document_json.cpp document_toml.cpp
     # Terrain in
     ascii_grid_reader.cpp geotiff_reader.cpp png_reader.cpp raster_reader.cpp srtm_reader.cpp
     fill_holes.cpp land_cover.cpp resample.cpp terrain_file.cpp terrain_import.cpp
     # Shared
     coordinate_systems.cpp geo_keys.cpp georeference.cpp output_file.cpp strings.cpp tiff_file.cpp
   USES core voxel
-  LIBRARIES PNG::PNG TIFF::TIFF ${GEOTIFF_LIBRARY} ${PROJ_LIBRARY})
+  LIBRARIES nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus
+    PNG::PNG TIFF::TIFF ${GEOTIFF_LIBRARY} ${PROJ_LIBRARY})
 target_include_directories(corrie_formats SYSTEM PRIVATE ${GEOTIFF_INCLUDE_DIR})

@@ -1,0 +1,137 @@
+#include "formats/document.hpp"
+
+#include <fmt/core.h>
+#include <iconv.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+#include <system_error>
+
+#include "core/reader.hpp"
+#include "formats/strings.hpp"
+
+namespace corrie {
+namespace {
+
+using namespace std::string_view_literals;
+
+[[noreturn]] void fail(const std::filesystem::path& file, std::string_view cause) {
+  throw Error(fmt::format("{}: {}", file.string(), cause));
+}
+
+std::string read_bytes(const std::filesystem::path& file) {
+  const auto unreadable = [&] {
+    fail(file, "cannot be read: " + std::generic_category().message(errno));
+  };
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream(std::fopen(file.c_str(), "rb"),
+                                                               std::fclose);
+  if (!stream) unreadable();
+  std::string bytes;
+  std::array<char, 1 << 16> block{};
+  while (const std::size_t count = std::fread(block.data(), 1, block.size(), stream.get())) {
+    bytes.append(block.data(), count);
+    if (bytes.size() > max_document_bytes) {
+      fail(file, fmt::format("is larger than the limit of {} MiB", max_document_bytes >> 20));
+    }
+  }
+  if (std::ferror(stream.get()) != 0) unreadable();
+  return bytes;
+}
+
+std::string to_utf8(std::string bytes, const char* encoding, const std::filesystem::path& file) {
+  std::string text(2 * bytes.size(), '\0');
+  char* from = bytes.data();
+  char* to = text.data();
+  std::size_t unread = bytes.size();
+  std::size_t room = text.size();
+  iconv_t converter = iconv_open("UTF-8", encoding);
+  iconv(converter, &from, &unread, &to, &room);
+  iconv_close(converter);
+  if (unread > 0) fail(file, fmt::format("is not sound {} text; save it as UTF-8", encoding));
+  text.resize(text.size() - room);
+  return text;
+}
+
+std::string read_text(const std::filesystem::path& file) {
+  std::string text = read_bytes(file);
+  if (text.starts_with("\xff\xfe\0\0"sv) || text.starts_with("\0\0\xfe\xff"sv)) {
+    text = to_utf8(std::move(text), "UTF-32", file);
+  } else if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
+    text = to_utf8(std::move(text), "UTF-16", file);
+  }
+  if (text.find('\0') != std::string::npos) {
+    fail(file, "is not text, or is UTF-16 without a byte-order mark; save it as UTF-8");
+  }
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
+  return text;
+}
+
+std::string_view trimmed(std::string_view text) {
+  while (text.starts_with(' ')) text.remove_prefix(1);
+  while (text.ends_with(' ')) text.remove_suffix(1);
+  return text;
+}
+
+Value parse_loosely(std::string_view text, const std::string& name) {
+  try {
+    return parse_toml(fmt::format("value = {}", text), name)["value"];
+  } catch (const Error&) {
+    if (text.find_first_of("[{\"'") == 0) {
+      throw Error(name + R"(: the value must be TOML, such as [1, 2], "text" or { key = 1 })");
+    }
+    const std::optional<double> number = parse_number(text);  // TOML refuses ".5" and "5."
+    return number ? Value(*number) : Value(text);
+  }
+}
+
+void place_all(Value& value, const Place& place) {
+  value.set_place(place);
+  if (auto* items = value.get_if<Value::Array>()) {
+    for (Value& item : *items) place_all(item, place);
+  } else if (auto* members = value.get_if<Value::Table>()) {
+    for (Value::Member& member : *members) place_all(member.value, place);
+  }
+}
+
+}  // namespace
+
+bool is_document(const std::filesystem::path& file) {
+  return extension_of(file) == ".toml" || extension_of(file) == ".json";
+}
+
+Value read_document(const std::filesystem::path& file) {
+  const auto parse = extension_of(file) == ".json" ? parse_json : parse_toml;
+  return parse(read_text(file), file.string());
+}
+
+Value parse_setting(std::string_view setting, const std::string& name) {
+  const std::size_t equals = setting.find('=');
+  if (equals == std::string_view::npos) throw Error(name + ": a setting must be KEY=VALUE");
+  std::string_view path = trimmed(setting.substr(0, equals));
+  if (static_cast<std::size_t>(std::ranges::count(path, '.')) >= max_document_depth) {
+    throw Error(name + ": the key has too many parts");
+  }
+  Value root;
+  Value* table = &root;
+  for (std::size_t dot = path.find('.'); dot != std::string_view::npos; dot = path.find('.')) {
+    table = &(*table)[path.substr(0, dot)];
+    path.remove_prefix(dot + 1);
+  }
+  (*table)[path] = parse_loosely(trimmed(setting.substr(equals + 1)), name);
+  place_all(root, {std::make_shared<std::string>(name)});
+  return root;
+}
+
+void overlay(Value& base, const Value& changes) {
+  const auto* members = changes.get_if<Value::Table>();
+  if (members == nullptr || base.get_if<Value::Table>() == nullptr) {
+    base = changes;
+    return;
+  }
+  for (const Value::Member& member : *members) overlay(base[member.key], member.value);
+}
+
+}  // namespace corrie
