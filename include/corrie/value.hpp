@@ -34,15 +34,7 @@ class Value {
 
   Value();  // null
   template <std::integral T>
-  Value(T whole) : Value() {
-    if constexpr (std::same_as<T, bool>) {
-      data_ = whole;
-    } else if (std::in_range<std::int64_t>(+whole)) {
-      data_ = static_cast<std::int64_t>(whole);
-    } else {
-      data_ = static_cast<double>(whole);
-    }
-  }
+  Value(T whole);
   Value(double number);
   Value(const char* text);
   Value(std::string_view text);
@@ -91,6 +83,17 @@ struct Value::Member {
 
   friend bool operator==(const Member&, const Member&) = default;
 };
+
+template <std::integral T>
+Value::Value(T whole) {
+  if constexpr (std::same_as<T, bool>) {
+    data_ = whole;
+  } else if (std::in_range<std::int64_t>(+whole)) {
+    data_ = static_cast<std::int64_t>(whole);
+  } else {
+    data_ = static_cast<double>(whole);
+  }
+}
 
 // "valley.toml:14", or as much of that as is known.
 std::string to_string(const Place& place);
