@@ -1,1 +1,1 @@
-corrie_test(core SOURCES core_test.cpp value_test.cpp USES core)
+corrie_test(core SOURCES core_test.cpp fields_test.cpp value_test.cpp USES core)

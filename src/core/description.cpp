@@ -1,0 +1,332 @@
+#include "core/description.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstring>
+#include <new>
+
+#include "core/any_vector.hpp"
+#include "core/fields.hpp"
+#include "core/maths.hpp"
+
+namespace corrie {
+namespace {
+
+using Kind = Type::Kind;
+
+constexpr std::size_t largest_value = 1 << 16;  // bytes, not counting what lists and text hold
+
+struct Named {
+  std::string_view name;
+  const TypePtr& (*type)();
+};
+
+constexpr auto named_types = std::to_array<Named>({
+    {"bool", type_of<bool>},
+    {"int8", type_of<std::int8_t>},
+    {"int16", type_of<std::int16_t>},
+    {"int32", type_of<std::int32_t>},
+    {"int64", type_of<std::int64_t>},
+    {"uint8", type_of<std::uint8_t>},
+    {"uint16", type_of<std::uint16_t>},
+    {"uint32", type_of<std::uint32_t>},
+    {"uint64", type_of<std::uint64_t>},
+    {"float32", type_of<float>},
+    {"float64", type_of<double>},
+    {"text", type_of<std::string>},
+    {"entity", type_of<Entity>},
+    {"flavour", type_of<FlavourId>},
+    {"vec3", type_of<Vec3>},
+});
+
+Names form_names() {
+  return {"table", "list", "single"};
+}
+
+// Calls visit(type, offset, initial value) for each part of an array or a record.
+template <class Visit>
+void for_each_part(const Type& type, Visit visit) {
+  for (std::size_t at = 0; at < type.count; ++at) {
+    visit(*type.element, at * type.element->size, nullptr);
+  }
+  for (const Field& field : type.fields) visit(*field.type, field.offset, field.initial.get());
+}
+
+Type aggregate(Kind kind) {
+  return {
+      .kind = kind,
+      .construct =
+          [](const Type& type, void* at) {
+            for_each_part(type, [&](const Type& part, std::size_t offset, const void* initial) {
+              if (initial != nullptr) {
+                part.copy(part, offset_by(at, offset), initial);
+              } else {
+                part.construct(part, offset_by(at, offset));
+              }
+            });
+          },
+      .copy =
+          [](const Type& type, void* to, const void* from) {
+            for_each_part(type, [&](const Type& part, std::size_t offset, const void*) {
+              part.copy(part, offset_by(to, offset), offset_by(from, offset));
+            });
+          },
+      .relocate =
+          [](const Type& type, void* to, void* from) {
+            for_each_part(type, [&](const Type& part, std::size_t offset, const void*) {
+              part.relocate(part, offset_by(to, offset), offset_by(from, offset));
+            });
+          },
+      .destroy =
+          [](const Type& type, void* at) {
+            for_each_part(type, [&](const Type& part, std::size_t offset, const void*) {
+              part.destroy(part, offset_by(at, offset));
+            });
+          },
+  };
+}
+
+Type array_of(const TypePtr& element, std::size_t count) {
+  Type type = aggregate(Kind::array);
+  type.size = element->size * count;
+  type.alignment = element->alignment;
+  type.trivial = element->trivial;
+  type.element = element;
+  type.count = count;
+  return type;
+}
+
+// A list is held as an AnyVector.
+Type list_of(const TypePtr& element) {
+  return {
+      .kind = Kind::list,
+      .size = sizeof(AnyVector),
+      .alignment = alignof(AnyVector),
+      .trivial = false,
+      .element = element,
+      .construct = [](const Type& type, void* at) { new (at) AnyVector(type.element); },
+      .copy = detail::copy<AnyVector>,
+      .relocate = detail::relocate<AnyVector>,
+      .destroy = detail::destroy<AnyVector>,
+      .items =
+          [](const void* list) {
+            const auto& items = *static_cast<const AnyVector*>(list);
+            return std::pair(items.at(0), items.size());
+          },
+      .resize = [](void* list, std::size_t count) { static_cast<AnyVector*>(list)->resize(count); },
+  };
+}
+
+// Laid out as a C++ struct of the same fields would be.
+Type record_of(std::vector<Field> fields, Form form) {
+  Type type = aggregate(Kind::record);
+  const auto align = [](std::size_t offset, std::size_t to) { return divide_up(offset, to) * to; };
+  std::size_t end = 0;
+  for (Field& field : fields) {
+    field.offset = align(end, field.type->alignment);
+    end = field.offset + field.type->size;
+    type.alignment = std::max(type.alignment, field.type->alignment);
+    type.trivial = type.trivial && field.type->trivial;
+  }
+  type.size = std::max<std::size_t>(1, align(end, type.alignment));
+  type.fields = std::move(fields);
+  type.form = form;
+  return type;
+}
+
+TypePtr named_type(const Reader& name) {
+  Names names;
+  for (const Named& named : named_types) names.push_back(named.name);
+  return named_types.at(name.choice(names, "type")).type();
+}
+
+Type read_choice(const Reader& description) {
+  const auto given = description.find("type");
+  Type type = given ? *named_type(*given) : *type_of<std::uint8_t>();
+  if (type.kind != Kind::unsigned_integer) description["type"].must_be("an unsigned integer type");
+  type.kind = Kind::choice;
+  const Reader choices = description["choices"];
+  for (const Reader& choice : choices.items()) {
+    if (std::ranges::count(type.choices, choice.string()) > 0) choice.must_be("a new name");
+    type.choices.push_back(choice.string());
+  }
+  if (type.choices.empty()) choices.must_be("one name or more");
+  if (type.size < 4 && type.choices.size() > std::size_t{1} << (type.size * 8)) {
+    choices.fail(fmt::format("{} has too many names; give it a wider type", choices.name()));
+  }
+  return type;
+}
+
+Field read_field(std::string name, const Reader& description, const Names& other_keys);
+
+Type read_record(const Reader& description) {
+  std::vector<Field> fields;
+  if (const auto given = description.find("fields")) {
+    Names names;
+    const std::vector<Reader> members = given->members();
+    for (const Reader& member : members) {
+      if (!is_identifier(member.key())) {
+        member.fail(fmt::format("a field's name is made of letters, digits and _, unlike {}",
+                                quote(member.key())));
+      }
+      names.emplace_back(member.key());
+      fields.push_back(read_field(member.key(), member, {}));
+    }
+    given->allow(names);
+  }
+  Form form = Form::table;
+  if (const auto given = description.find("form")) {
+    form = static_cast<Form>(given->choice(form_names()));
+    if (form == Form::single && fields.size() != 1) given->fail("this form needs a single field");
+  }
+  return record_of(std::move(fields), form);
+}
+
+// Reads the keys that say what the type is, and refuses any that belong to another kind.
+TypePtr read_type(const Reader& description, Names keys) {
+  const auto has = [&](std::string_view key) { return description.find(key).has_value(); };
+  const auto allow = [&](const Names& own) {
+    keys.insert(keys.end(), own.begin(), own.end());
+    description.allow(keys);
+  };
+  Type type;
+  if (has("list")) {
+    allow({"list", "count", "default", "min", "max"});
+    const Reader item = description["list"];
+    const TypePtr element =
+        item.value().get_if<std::string>() ? named_type(item) : read_type(item, {});
+    for (const char* key : {"default", "min", "max"}) {
+      if (item.value().find(key) != nullptr) {
+        item[key].fail(fmt::format("{} goes beside \"list\", not inside it", quote(key)));
+      }
+    }
+    const auto count = description.find("count");
+    type = count ? array_of(element, static_cast<std::size_t>(count->integer(1, largest_value)))
+                 : list_of(element);
+  } else if (has("choices")) {
+    allow({"choices", "type", "default"});
+    type = read_choice(description);
+  } else if (has("type")) {
+    allow({"type", "default", "min", "max"});
+    return named_type(description["type"]);
+  } else {
+    allow({"fields", "form", "default", "min", "max", "type", "list", "choices"});
+    type = read_record(description);
+  }
+  if (type.size > largest_value) {
+    description.fail(fmt::format("{} takes more than {} bytes; use a list with no count",
+                                 description.name(), largest_value));
+  }
+  return std::make_shared<const Type>(std::move(type));
+}
+
+Field read_field(std::string name, const Reader& description, const Names& other_keys) {
+  if (description.value().get_if<std::string>()) return {std::move(name), named_type(description)};
+  if (!description.value().get_if<Value::Table>()) {
+    description.must_be(R"(a type, such as "float64" or { type = "float64", default = 1 })");
+  }
+  Field field = {std::move(name), read_type(description, other_keys)};
+  if (const auto min = description.find("min")) field.range.min = min->number();
+  if (const auto max = description.find("max")) field.range.max = max->number(field.range.min);
+  if (const auto given = description.find("default")) {
+    const std::shared_ptr<void> initial = make_boxed(field.type);
+    read_fields(*field.type, initial.get(), *given, {}, field.range);
+    field.initial = initial;
+  }
+  return field;
+}
+
+std::string_view name_of(Kind kind, std::size_t size) {
+  return std::ranges::find_if(named_types,
+                              [&](const Named& named) {
+                                return named.type()->kind == kind && named.type()->size == size;
+                              })
+      ->name;
+}
+
+Value describe(const Type& type) {
+  if (type.kind == Kind::record) return description_of(type);
+  Value description = Value::table();
+  if (type.element) {
+    description["list"] = describe(*type.element);
+    if (type.kind == Kind::array) description["count"] = type.count;
+  } else if (type.kind == Kind::choice) {
+    description["choices"] = Value::Array(type.choices.begin(), type.choices.end());
+    description["type"] = name_of(Kind::unsigned_integer, type.size);
+  } else {
+    description["type"] = name_of(type.kind, type.size);
+  }
+  return description;
+}
+
+bool is_number(const Type& type) {
+  return type.kind == Kind::signed_integer || type.kind == Kind::unsigned_integer ||
+         type.kind == Kind::real;
+}
+
+}  // namespace
+
+TypePtr read_description(std::string name, const Reader& description, const Names& other_keys) {
+  Field whole = read_field("value", description, other_keys);
+  Type type;
+  if (whole.type->kind == Kind::record && !whole.initial) {
+    std::vector<Field> fields = whole.type->fields;
+    for (Field& field : fields) {
+      field.range = {std::max(field.range.min, whole.range.min),
+                     std::min(field.range.max, whole.range.max)};
+    }
+    type = record_of(std::move(fields), whole.type->form);
+  } else {
+    type = record_of({std::move(whole)}, Form::single);
+  }
+  type.name = std::move(name);
+  return std::make_shared<const Type>(std::move(type));
+}
+
+Value description_of(const Type& record) {
+  const std::shared_ptr<const void> defaults = make_boxed(TypePtr(TypePtr(), &record));
+  Value fields = Value::table();
+  for (const Field& field : record.fields) {
+    Value& description = fields[field.name] = describe(*field.type);
+    description["default"] = to_value(*field.type, offset_by(defaults.get(), field.offset));
+    if (field.range.min != Range().min) description["min"] = field.range.min;
+    if (field.range.max != Range().max) description["max"] = field.range.max;
+  }
+  return {{"fields", fields}, {"form", form_names()[static_cast<std::size_t>(record.form)]}};
+}
+
+void convert(const Type& from_type, const void* from, const Type& to_type, void* to) {
+  if (from_type.kind == Kind::record && to_type.kind == Kind::record) {
+    for (const Field& field : to_type.fields) {
+      const auto old = std::ranges::find(from_type.fields, field.name, &Field::name);
+      if (old == from_type.fields.end()) continue;
+      convert(*old->type, offset_by(from, old->offset), *field.type, offset_by(to, field.offset));
+    }
+  } else if (from_type.element && to_type.element) {
+    const Items items(from_type, from);
+    const bool fixed = to_type.kind == Kind::array;
+    void* const first = fixed ? to : reset_list(to_type, to, items.count);
+    const Type& element = *to_type.element;
+    for (std::size_t at = 0; at < items.count && (!fixed || at < to_type.count); ++at) {
+      convert(*from_type.element, items[at], element, offset_by(first, at * element.size));
+    }
+  } else if (from_type.kind == to_type.kind && from_type.size == to_type.size &&
+             to_type.kind != Kind::choice) {
+    assign(to_type, to, from);
+  } else if (from_type.kind == to_type.kind || (is_number(from_type) && is_number(to_type))) {
+    // What does not fit is refused, rather than cut down without a word.
+    const Value value = to_value(from_type, from);
+    read_fields(to_type, to, Reader(value, "a stored value"));
+  }
+}
+
+bool is_identifier(std::string_view name) {
+  const auto is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
+  return !name.empty() && !is_digit(name.front()) && std::ranges::all_of(name, [&](char letter) {
+    return is_digit(letter) || letter == '_' || (letter >= 'a' && letter <= 'z') ||
+           (letter >= 'A' && letter <= 'Z');
+  });
+}
+
+}  // namespace corrie
