@@ -18,6 +18,7 @@ include(cmake/targets.cmake)
 # A folder may use only those before it. These are the simulation, which knows nothing of files.
 add_subdirectory(src/core)
 add_subdirectory(src/voxel)
+add_subdirectory(src/ecs)
 
 if(CORRIE_FORMATS)
   add_subdirectory(src/formats)

@@ -1,0 +1,247 @@
+// Entities and their components, stored in columns by archetype (the set of components) and realm.
+//
+// A copy is independent, and shares every column with its original until one of them writes it.
+// Many threads may read, or one may change. A pointer to a component is good until that type is
+// next written, or any entity is spawned, destroyed, moved, or gains or loses a component.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <new>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "corrie/describe.hpp"
+#include "corrie/query.hpp"
+#include "corrie/schema.hpp"
+
+namespace corrie {
+
+template <class T>
+class Lookup;
+
+namespace detail {
+
+class Store;
+
+// A slot of the id table, from the top bit down: alive, generation, chunk, row.
+inline constexpr int row_bits = 12;
+inline constexpr int location_bits = 63 - Entity::generation_bits;
+inline constexpr int slot_page_bits = 10;
+
+// The chunk and row in the slot, or else a number of more than `location_bits` bits.
+constexpr std::uint64_t location_in(std::uint64_t slot, Entity entity) {
+  return slot ^ (entity.generation() << location_bits) ^ (std::uint64_t{1} << 63);
+}
+
+struct Directory {
+  std::vector<const std::uint64_t*> slot_pages;
+  std::vector<const void*> columns;  // by chunk
+};
+
+}  // namespace detail
+
+class Entities {
+ public:
+  // A component for a new entity. A null value stands for the type's default.
+  struct Part {
+    const Type* type = nullptr;
+    const void* value = nullptr;
+  };
+
+  // Zero threads means one a core. Their number never changes a result.
+  explicit Entities(const Schema& schema = {}, int threads = 1);
+  Entities(const Entities& other);
+  Entities(Entities&& other) noexcept;
+  Entities& operator=(Entities other) noexcept;
+  ~Entities();
+
+  [[nodiscard]] const Schema& schema() const;
+  template <class T>
+  void define(Role role = Role::component) {
+    define(type_of<T>(), role);
+  }
+  void define(TypePtr type, Role role);
+
+  template <class... T>
+  Entity spawn(T... components) {
+    Entity entity;
+    spawn_into({&entity, 1}, 0, std::array<Part, sizeof...(T)>{{part(components)...}});
+    return entity;
+  }
+  // Many alike, at the cost of filling their columns.
+  template <class... T>
+  std::vector<Entity> spawn_batch(std::size_t count, T... components) {
+    std::vector<Entity> made(count);
+    spawn_into(made, 0, std::array<Part, sizeof...(T)>{{part(components)...}});
+    return made;
+  }
+  // Spawns as many as `made` has room for. The values may not be components of these entities.
+  void spawn_into(std::span<Entity> made, RealmIndex realm, std::span<const Part> parts);
+  // False if it was gone already.
+  bool destroy(Entity entity);
+
+  [[nodiscard]] bool alive(Entity entity) const;
+  [[nodiscard]] std::size_t size() const;
+  [[nodiscard]] std::size_t size(RealmIndex realm) const;
+
+  // Null if the entity is gone, or has no T. write() counts as a change.
+  template <class T>
+  [[nodiscard]] const T* get(Entity entity) const {
+    return static_cast<const T*>(get(entity, *type_of<T>()));
+  }
+  template <class T>
+  [[nodiscard]] T* write(Entity entity) {
+    return static_cast<T*>(write(entity, *type_of<T>()));
+  }
+  // Replaces the T that it has, if any. An entity that is gone is an Error.
+  template <class T>
+  void add(Entity entity, T component = {}) {
+    new (make_room(entity, *type_of<T>())) T(std::move(component));
+  }
+  // False if there was none to remove.
+  template <class T>
+  bool remove(Entity entity) {
+    return remove(entity, *type_of<T>());
+  }
+  // For many get()s in a row. Making one costs a few nanoseconds for each thousand entities.
+  template <class T>
+  [[nodiscard]] Lookup<T> lookup() const {
+    return {*this, directory(*type_of<T>())};
+  }
+
+  // The same, for types that are known only as the program runs.
+  [[nodiscard]] const void* get(Entity entity, const Type& type) const;
+  [[nodiscard]] void* write(Entity entity, const Type& type);
+  void add(Entity entity, const Type& type, const void* value);
+  bool remove(Entity entity, const Type& type);
+
+  // While a query runs, spawn, destroy, add and remove are Errors. Take a Deferred& for them: it
+  // lands when the query ends.
+  [[nodiscard]] Query query() { return {*this, this, nullptr}; }
+  [[nodiscard]] Query query() const { return {*this, nullptr, nullptr}; }
+
+  [[nodiscard]] RealmIndex realm_of(Entity entity) const;
+  // Keeps its id. To the systems of that realm, all its components have changed.
+  void move(Entity entity, RealmIndex realm);
+
+  // A name belongs to one entity at a time, and never affects a result. "" is no name.
+  void rename(Entity entity, std::string name);
+  [[nodiscard]] std::string_view name_of(Entity entity) const;
+  [[nodiscard]] Entity named(std::string_view name) const;  // null if there is none
+
+  template <class E>
+  void send(E event, RealmIndex realm = 0) {
+    send(*type_of<E>(), &event, realm);
+  }
+  // Those sent during the last tick and since.
+  template <class E>
+  [[nodiscard]] std::span<const E> events(RealmIndex realm = 0) const {
+    const auto [first, count] = events(*type_of<E>(), realm);
+    return {static_cast<const E*>(first), count};
+  }
+
+  // Of all that decides the future. It costs as much as was written since the last time.
+  [[nodiscard]] std::uint64_t hash() const;
+
+  // For the engine's own stages.
+  [[nodiscard]] detail::Store& store() { return *store_; }
+  [[nodiscard]] const detail::Store& store() const { return *store_; }
+
+ private:
+  template <class T>
+  static Part part(const T& component) {
+    return {type_of<T>().get(), &component};
+  }
+  void* make_room(Entity entity, const Type& type);
+  [[nodiscard]] detail::Directory directory(const Type& type) const;
+  void send(const Type& type, const void* event, RealmIndex realm);
+  [[nodiscard]] std::pair<const void*, std::size_t> events(const Type& type,
+                                                           RealmIndex realm) const;
+
+  std::unique_ptr<detail::Store> store_;
+};
+
+// Entities::get() at its quickest. It goes stale when a pointer to a T would.
+template <class T>
+class Lookup {
+ public:
+  Lookup(const Entities& entities, detail::Directory directory)
+      : entities_(&entities), directory_(std::move(directory)) {}
+
+  [[nodiscard]] const T* operator[](Entity entity) const {
+    using namespace detail;
+    const std::size_t page = entity.index() >> slot_page_bits;
+    if (page >= directory_.slot_pages.size()) [[unlikely]] {
+      return directory_.columns.empty() ? entities_->get<T>(entity) : nullptr;  // a sparse T
+    }
+    const std::uint64_t slot = directory_.slot_pages[page][entity.index() % (1 << slot_page_bits)];
+    const std::uint64_t location = location_in(slot, entity);
+    if (location >> location_bits != 0) [[unlikely]] {
+      return nullptr;
+    }
+    const auto* column = static_cast<const T*>(directory_.columns[location >> row_bits]);
+    return column == nullptr ? nullptr : column + location % (1 << row_bits);
+  }
+
+ private:
+  const Entities* entities_;
+  detail::Directory directory_;
+};
+
+// Changes that wait: those of a system until the tick's fence, those of any other query until it
+// ends. They land in the order of systems, then of rows, whatever the threads did. One that is
+// about an entity that has gone by then is dropped.
+class Deferred {
+ public:
+  explicit Deferred(RealmIndex realm = 0) : realm_(realm) {}
+
+  template <class... T>
+  void spawn(T... components) {
+    call([realm = realm_, ... parts = std::move(components)](Entities& entities) {
+      Entity entity;
+      entities.spawn_into(
+          {&entity, 1}, realm,
+          std::array<Entities::Part, sizeof...(T)>{{{type_of<T>().get(), &parts}...}});
+    });
+  }
+  void destroy(Entity entity) {
+    call([entity](Entities& entities) { entities.destroy(entity); });
+  }
+  template <class T>
+  void add(Entity entity, T component = {}) {
+    call([entity, value = std::move(component)](Entities& entities) {
+      if (entities.alive(entity)) entities.add(entity, value);
+    });
+  }
+  template <class T>
+  void remove(Entity entity) {
+    call([entity](Entities& entities) { entities.remove<T>(entity); });
+  }
+  template <class E>
+  void send(E event) {
+    call([realm = realm_, value = std::move(event)](Entities& entities) {
+      entities.send(value, realm);
+    });
+  }
+  // Any other change.
+  void call(std::function<void(Entities&)> change) { changes_.push_back(std::move(change)); }
+
+  [[nodiscard]] RealmIndex realm() const { return realm_; }
+  [[nodiscard]] bool empty() const { return changes_.empty(); }
+  // Both leave their source empty.
+  void append(Deferred& later);
+  void land(Entities& entities);
+
+ private:
+  RealmIndex realm_;
+  std::vector<std::function<void(Entities&)>> changes_;
+};
+
+}  // namespace corrie

@@ -1,0 +1,214 @@
+#include "corrie/schema.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#include "core/description.hpp"
+#include "core/hash.hpp"
+#include "core/random.hpp"
+#include "core/reader.hpp"
+#include "corrie/error.hpp"
+
+namespace corrie {
+namespace {
+
+// These are keys of a flavour, or columns of a table, in their own right.
+constexpr std::array<std::string_view, 5> reserved = {"base", "id", "name", "realm", "without"};
+constexpr std::size_t max_definitions = 4096;
+
+void check_description(const Type& type) {
+  if (type.element) check_description(*type.element);
+  if (type.form == Form::single && type.fields.size() != 1) {
+    throw Error(fmt::format("{} has Form::single, so it needs a single field", quote(type.name)));
+  }
+  for (const Field& field : type.fields) {
+    if (!is_identifier(field.name) ||
+        std::ranges::count(type.fields, field.name, &Field::name) > 1) {
+      throw Error(fmt::format("each field of {} needs a name of its own, of letters, digits and _",
+                              quote(type.name)));
+    }
+    check_description(*field.type);
+  }
+}
+
+bool is_alike(const Type& a, const Type& b) {
+  return a.kind == b.kind && description_of(a) == description_of(b);
+}
+
+void add_once(std::vector<std::uint32_t>& ids, std::uint32_t id) {
+  if (std::ranges::count(ids, id) == 0) ids.push_back(id);
+}
+
+// Gives an error the place of the value that led to it.
+template <class Action>
+void at_place_of(const Reader& given, Action action) {
+  try {
+    action();
+  } catch (const Error& error) {
+    given.fail(error.what());
+  }
+}
+
+}  // namespace
+
+std::uint64_t Dice::bits() {
+  return random_bits(seed_, drawn_++);
+}
+
+double Dice::fraction() {
+  return random_fraction(seed_, drawn_++);
+}
+
+double Dice::between(double low, double high) {
+  return low + (high - low) * fraction();
+}
+
+Dice Dice::keyed(std::uint64_t key) const {
+  return Dice(random_bits(seed_, purpose("keyed"), key));
+}
+
+Schema::Schema() {
+  define<FlavourId>();
+  define<Position>();
+  define<Rotation>();
+  define<Velocity>();
+  define<Health>();
+}
+
+void Schema::define(TypePtr type, Role role) {
+  const std::string& name = type->name;
+  if (const Definition* known = find(name)) {
+    if (known->type == type && known->role == role) return;
+    throw Error(fmt::format("{} is defined already, as something else", quote(name)));
+  }
+  if (!is_identifier(name) || std::ranges::count(reserved, name) > 0) {
+    throw Error(
+        fmt::format("a component's name is made of letters, digits and _, and is not {}; "
+                    "{} will not do",
+                    alternatives(reserved), quote(name)));
+  }
+  if (definitions_.size() == max_definitions) {
+    throw Error(fmt::format("a schema holds at most {} definitions", max_definitions));
+  }
+  check_description(*type);
+  const std::uint64_t key = Hasher().add_all(name).result();
+  definitions_.push_back(
+      {std::move(type), role, static_cast<std::uint32_t>(definitions_.size()), key});
+  rebuild_buckets();
+}
+
+void Schema::define_all(const Value& table) {
+  Schema next = *this;
+  std::vector<Reader> entries = Reader(table, "[components]").members();
+  for (Reader& entry : entries) {
+    entry = entry.renamed(fmt::format("[components.{}]", entry.key()));
+    const TypePtr type =
+        read_description(entry.key(), entry, {"role", "implies", "always_with", "never_with"});
+    const Value* const given = entry.value().find("role");
+    const auto role = static_cast<Role>(
+        given != nullptr ? entry["role"].choice({"component", "sparse", "invariant"}) : 0);
+    const Definition* const known = find(entry.key());
+    if (known != nullptr && known->role == role && is_alike(*known->type, *type)) continue;
+    at_place_of(entry, [&] { next.define(type, role); });
+  }
+  // Rules come second, so that they can name what is defined further down.
+  using Rule = void (Schema::*)(std::string_view, std::string_view);
+  constexpr std::array<std::pair<std::string_view, Rule>, 3> rules = {
+      {{"implies", &Schema::imply},
+       {"always_with", &Schema::always_together},
+       {"never_with", &Schema::never_together}}};
+  for (const Reader& entry : entries) {
+    for (const auto& rule : rules) {
+      if (entry.value().find(rule.first) == nullptr) continue;
+      for (const Reader& other : entry[rule.first].items()) {
+        const std::string& name = other.string();
+        at_place_of(other, [&] { (next.*rule.second)(entry.key(), name); });
+      }
+    }
+  }
+  *this = std::move(next);
+}
+
+void Schema::imply(std::string_view cause, std::string_view component) {
+  const Definition& implied = ruled(component);
+  if (!implied.is_component()) {
+    throw Error(
+        fmt::format("only a component can be implied, and {} is an invariant", quote(component)));
+  }
+  add_once(ruled(cause).implies, implied.id);
+}
+
+void Schema::always_together(std::string_view a, std::string_view b) {
+  Definition& first = ruled(a);
+  Definition& second = ruled(b);
+  add_once(first.always_with, second.id);
+  add_once(second.always_with, first.id);
+}
+
+void Schema::never_together(std::string_view a, std::string_view b) {
+  Definition& first = ruled(a);
+  Definition& second = ruled(b);
+  if (a == b) throw Error(fmt::format("{} cannot be kept apart from itself", quote(a)));
+  add_once(first.never_with, second.id);
+  add_once(second.never_with, first.id);
+}
+
+const Definition* Schema::find(std::string_view name) const {
+  const auto found = std::ranges::find(definitions_, name, &Definition::name);
+  return found == definitions_.end() ? nullptr : &*found;
+}
+
+const Definition& Schema::operator[](std::string_view name) const {
+  if (const Definition* found = find(name)) return *found;
+  Names names;
+  for (const Definition& definition : definitions_) names.emplace_back(definition.name());
+  throw Error(fmt::format("unknown component {}{}", quote(name), suggestion(name, names)));
+}
+
+void Schema::refuse_unknown(const Type& type) const {
+  if (find(type.name) != nullptr) {
+    throw Error(fmt::format("{} is defined as another type than this", quote(type.name)));
+  }
+  throw Error(fmt::format("{} is not defined; call define() for it first", quote(type.name)));
+}
+
+void Schema::rebuild_buckets() {
+  mask_ = std::bit_ceil(definitions_.size() * 8) - 1;
+  buckets_.assign(mask_ + 1 + definitions_.size(), {});
+  for (const Definition& definition : definitions_) {
+    std::size_t at = bucket_of(*definition.type);
+    while (buckets_[at].type != nullptr) ++at;
+    buckets_[at] = {definition.type.get(), definition.id};
+  }
+}
+
+Definition& Schema::ruled(std::string_view name) {
+  Definition& definition = definitions_[(*this)[name].id];
+  if (definition.role == Role::event || definition.type == type_of<FlavourId>()) {
+    throw Error(fmt::format("no rule can be made about {}", quote(name)));
+  }
+  return definition;
+}
+
+void Schema::set_constructor(const Type& type, std::function<void(void*, Birth&)> constructor) {
+  if (!(*this)[type].is_component()) {
+    throw Error(fmt::format("{} is not a component, so it has no birth", quote(type.name)));
+  }
+  ruled(type.name).constructor = std::move(constructor);
+}
+
+void Schema::set_inference(const Type& type, const void* tag,
+                           std::function<std::shared_ptr<const void>(const void*)> make) {
+  Definition& definition = definitions_[(*this)[type].id];
+  if (definition.role != Role::invariant) {
+    throw Error(
+        fmt::format("{} is not an invariant, so nothing is inferred from it", quote(type.name)));
+  }
+  definition.infer = std::move(make);
+  definition.inferred = tag;
+}
+
+}  // namespace corrie

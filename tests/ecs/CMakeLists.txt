@@ -1,0 +1,1 @@
+corrie_test(ecs SOURCES entities_test.cpp model_test.cpp systems_test.cpp USES ecs)
