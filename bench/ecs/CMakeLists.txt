@@ -1,0 +1,6 @@
+find_path(ENTT_INCLUDE_DIR entt/entt.hpp HINTS ${PROJECT_SOURCE_DIR}/.cache/entt/include)
+
+corrie_bench(ecs SOURCES suite.cpp ours.cpp entt.cpp USES ecs)
+if(ENTT_INCLUDE_DIR)
+  target_include_directories(bench_ecs SYSTEM PRIVATE ${ENTT_INCLUDE_DIR})
+endif()
