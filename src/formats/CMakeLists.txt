@@ -13,9 +13,16 @@ corrie_module(formats
     # Terrain in
     ascii_grid_reader.cpp geotiff_reader.cpp png_reader.cpp raster_reader.cpp srtm_reader.cpp
     fill_holes.cpp land_cover.cpp resample.cpp terrain_file.cpp terrain_import.cpp
+    # Layers and ledgers out
+    map_writers.cpp plot.cpp png_writer.cpp recording.cpp
     # Shared
     coordinate_systems.cpp geo_keys.cpp georeference.cpp output_file.cpp strings.cpp tiff_file.cpp
   USES core voxel
   LIBRARIES nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus
     PNG::PNG TIFF::TIFF ${GEOTIFF_LIBRARY} ${PROJ_LIBRARY})
 target_include_directories(corrie_formats SYSTEM PRIVATE ${GEOTIFF_INCLUDE_DIR})
+
+if(TARGET corrie_world)
+  target_sources(corrie_formats PRIVATE layer_export.cpp)
+  target_link_libraries(corrie_formats PUBLIC corrie_world)
+endif()

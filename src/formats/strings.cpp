@@ -58,8 +58,13 @@ std::string readable(double value) {
   if (value == 0) return "0";
   if (!(std::abs(value) >= 100 && std::abs(value) < 1e15)) return fmt::format("{:.3g}", value);
   std::string digits = fmt::format("{:.0f}", std::abs(value));
-  for (std::size_t place = digits.size(); place > 3; place -= 3) digits.insert(place - 3, ",");
+  for (std::size_t place = digits.size(); place > 3; place -= 3) digits.insert(place - 3, 1, ',');
   return value < 0 ? "-" + digits : digits;
+}
+
+std::string readable_length(double metres) {
+  if (metres >= 1000) return readable(metres / 1000) + " km";
+  return metres >= 0.1 ? readable(metres) + " m" : readable(metres * 1000) + " mm";
 }
 
 double round_step_below(double value) {

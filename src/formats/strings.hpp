@@ -22,6 +22,9 @@ std::u32string decode_utf8(std::string_view text);
 // To three figures or the nearest whole, with thousands set apart: "0.0312", "1,950".
 std::string readable(double value);
 
+// In the unit that suits it: "4 mm", "30.8 m", "35.9 km".
+std::string readable_length(double metres);
+
 // The greatest of 1, 2 and 5 times a power of ten that is not above a positive value.
 double round_step_below(double value);
 

@@ -1,0 +1,136 @@
+#include "formats/layer_export.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#include "core/text.hpp"
+#include "corrie/error.hpp"
+#include "corrie/world.hpp"
+#include "formats/coordinate_systems.hpp"
+#include "formats/map_writers.hpp"
+#include "formats/output_file.hpp"
+#include "formats/strings.hpp"
+
+namespace corrie {
+namespace {
+
+constexpr std::array voxel_layers = {Layer::solid,   Layer::water,    Layer::vapour,
+                                     Layer::biomass, Layer::material, Layer::heat};
+constexpr std::array map_layers = {MapLayer::ground, MapLayer::depth, MapLayer::max_depth,
+                                   MapLayer::flow};
+
+template <class Kind, std::size_t count>
+std::optional<Kind> find_layer(const std::array<Kind, count>& layers, std::string_view name) {
+  for (const Kind layer : layers) {
+    if (name_of(layer) == name) return layer;
+  }
+  return std::nullopt;
+}
+
+void check(const LayerExport& request) {
+  Names extensions = {".npy"};
+  if (find_layer(map_layers, request.layer)) {
+    extensions = {".npy", ".tif", ".asc", ".png"};
+  } else if (!find_layer(voxel_layers, request.layer)) {
+    Names known;
+    for (const MapLayer layer : map_layers) known.push_back(name_of(layer));
+    for (const Layer layer : voxel_layers) known.push_back(name_of(layer));
+    throw Error(
+        fmt::format("unknown layer {}{}", quote(request.layer), suggestion(request.layer, known)));
+  }
+  const std::string extension = extension_of(request.file);
+  if (std::ranges::count(extensions, extension == ".tiff" ? ".tif" : extension) == 0) {
+    throw Error(fmt::format("{}: {} is a {} layer, and goes to a file that ends in {}",
+                            request.file.string(), request.layer,
+                            extensions.size() == 1 ? "3D" : "2D", alternatives(extensions)));
+  }
+}
+
+// Version 1.0 of NumPy's format, padded so that the values start on a multiple of 64 bytes.
+template <class T>
+std::string npy_header(std::initializer_list<std::int32_t> shape) {
+  static_assert(sizeof(T) == 4 && std::endian::native == std::endian::little);
+  constexpr std::size_t text_length = 128 - 10;
+  const std::string text =
+      fmt::format("{{'descr': '<{}4', 'fortran_order': False, 'shape': ({}), }}",
+                  std::is_integral_v<T> ? 'i' : 'f', fmt::join(shape, ", "));
+  return fmt::format("\x93NUMPY\x01{0}{1}{0}{2:{3}}\n", '\0', char{text_length}, text,
+                     text_length - 1);
+}
+
+// x varies slowest in the file, so slabs across it follow one another.
+template <class T>
+void write_voxels(const World& world, Layer layer, const std::filesystem::path& file) {
+  constexpr std::uint64_t slab_voxels = 1 << 22;
+  const Int3 size = world.size();
+  const auto thickness = static_cast<std::int32_t>(
+      std::bit_floor(std::max<std::uint64_t>(1, slab_voxels / size.y / size.z)));
+  OutputFile output(file);
+  output.write(npy_header<T>({size.x, size.y, size.z}));
+  for (std::int32_t x = 0; x < size.x; x += thickness) {
+    const Box box = {{x, 0, 0}, {std::min(x + thickness, size.x), size.y, size.z}};
+    const View<T> slab = world.layer<T>(layer, box);
+    output.write(std::as_bytes(slab.values()));
+  }
+  output.commit();
+}
+
+void write_npy(const Map& map, const std::filesystem::path& file) {
+  OutputFile output(file);
+  output.write(npy_header<float>({map.rows, map.columns}));
+  output.write(std::as_bytes(std::span(map.values)));
+  output.commit();
+}
+
+// A world may have been given another size than its terrain's, but starts at the same corner.
+Georeference place_of(const World& world, const std::optional<Georeference>& given) {
+  const double step = world.voxel_size();
+  return given.value_or(Georeference{0, world.size().z * step, step, step});
+}
+
+}  // namespace
+
+LayerExport parse_layer_export(std::string_view request) {
+  const std::size_t equals = request.find('=');
+  if (equals == std::string_view::npos || equals + 1 == request.size()) {
+    throw Error(fmt::format("{} is not LAYER=FILE, such as depth=lakes.tif", quote(request)));
+  }
+  LayerExport parsed{std::string(request.substr(0, equals)), request.substr(equals + 1)};
+  check(parsed);
+  return parsed;
+}
+
+std::string export_layer(const World& world, const LayerExport& request,
+                         const std::optional<Georeference>& georeference) {
+  check(request);
+  const std::filesystem::path& file = request.file;
+  if (const auto layer = find_layer(voxel_layers, request.layer)) {
+    (is_real(*layer) ? write_voxels<float> : write_voxels<std::int32_t>)(world, *layer, file);
+    return {};
+  }
+
+  const MapLayer layer = *find_layer(map_layers, request.layer);
+  const Map map = world.map(layer);
+  const std::string extension = extension_of(file);
+  if (extension == ".png") {
+    const std::string_view unit = layer == MapLayer::flow ? "m^3/s" : "m";
+    return file.string() + ": " + write_grey_png(map, layer != MapLayer::ground, unit, file);
+  }
+  if (extension == ".npy") {
+    write_npy(map, file);
+  } else if (extension == ".asc") {
+    const Georeference place = place_of(world, georeference);
+    write_ascii_grid(map, place, file);
+    if (!place.system.geo_keys.directory.empty() && prj_of(place.system).empty()) {
+      return file.string() + ": no .prj can name its coordinate system; a .tif would keep it";
+    }
+  } else {
+    write_geotiff(map, place_of(world, georeference), file);
+  }
+  return {};
+}
+
+}  // namespace corrie

@@ -1,0 +1,221 @@
+// The ledgers as four charts: what the world holds and what has crossed its border, for water and
+// for energy.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <iterator>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "formats/output_file.hpp"
+#include "formats/recording.hpp"
+#include "formats/strings.hpp"
+
+namespace corrie {
+namespace {
+
+constexpr double page_width = 1120, page_height = 760;
+constexpr double chart_width = 440, chart_height = 210;
+constexpr std::string_view ink = "#22303a", faint_ink = "#66737c";
+
+struct Series {
+  std::string_view name, colour;
+  Total (*read)(const Sample&);
+  bool dashed = false;  // so that it shows where it lies on another
+};
+
+struct Chart {
+  std::string_view title;
+  bool of_water;
+  std::vector<Series> series;
+};
+
+// A range that starts and ends on round steps.
+struct Axis {
+  double low, high, step;
+
+  Axis(double least, double most, int steps)
+      : step(round_step_below(2 * (most > least ? most - least : steps) / steps)) {
+    low = std::floor(least / step) * step;
+    high = std::max(std::ceil(most / step) * step, low + step);
+  }
+  [[nodiscard]] int steps() const { return static_cast<int>(std::lround((high - low) / step)); }
+};
+
+// Everything but plain ASCII becomes a reference, so that no text can be taken for markup.
+std::string escaped(std::string_view text) {
+  std::string safe;
+  for (const char32_t letter : decode_utf8(text)) {
+    const bool plain = letter < 0x7f && letter != '<' && letter != '>' && letter != '&';
+    safe += plain ? std::string(1, static_cast<char>(letter))
+                  : fmt::format("&#{};", static_cast<std::uint32_t>(letter));
+  }
+  return safe;
+}
+
+class Plot {
+ public:
+  Plot(std::span<const Sample> samples, double voxel_size)
+      : samples_(samples), cubic_metres_(voxel_size * voxel_size * voxel_size / full_voxel) {}
+
+  std::string draw(std::string_view title) {
+    add(R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}" )"
+        R"(font-family="Lato, 'Segoe UI', Helvetica, Arial, sans-serif" font-size="13" fill="{2}">)",
+        page_width, page_height, faint_ink);
+    add("<title>{}</title>", escaped(title));
+    add(R"(<rect width="100%" height="100%" fill="#faf8f3"/>)");
+    add(R"(<text x="40" y="54" font-size="26" font-weight="bold" fill="{}">{}</text>)", ink,
+        escaped(title));
+    add(R"(<text x="40" y="79" font-size="15">{}</text>)", verdict());
+
+    using S = const Sample&;
+    const std::array<Chart, 4> charts = {{
+        {"Water in the world",
+         true,
+         {{"liquid", "#1f6fb5", [](S s) { return s.water.liquid; }},
+          {"vapour", "#9a7fc4", [](S s) { return s.water.vapour; }},
+          {"in soil and ice", "#6b9a3f", [](S s) { return s.water.bound; }}}},
+        {"Water added and removed",
+         true,
+         {{"added", "#17918a", [](S s) { return s.water.added; }},
+          {"removed", "#c2543a", [](S s) { return s.water.removed; }, true}}},
+        {"Energy in the world",
+         false,
+         {{"stored", "#dd8a1e", [](S s) { return s.energy.stored; }},
+          {"latent", "#9a7fc4", [](S s) { return s.energy.latent; }}}},
+        {"Energy added and removed",
+         false,
+         {{"added", "#17918a", [](S s) { return s.energy.added; }},
+          {"removed", "#c2543a", [](S s) { return s.energy.removed; }, true}}},
+    }};
+    for (std::size_t i = 0; i < charts.size() && !samples_.empty(); ++i) {
+      add(R"svg(<g transform="translate({} {})">)svg", i % 2 == 0 ? 88 : 632, i < 2 ? 170 : 490);
+      draw_chart(charts[i]);
+      add("</g>");
+    }
+    add("</svg>");
+    return std::move(svg_);
+  }
+
+ private:
+  template <class... Values>
+  void add(fmt::format_string<Values...> line, Values&&... values) {
+    svg_ += fmt::format(line, std::forward<Values>(values)...) + '\n';
+  }
+
+  [[nodiscard]] std::string verdict() const {
+    for (const Sample& sample : samples_) {
+      if (sample.water.balances() && sample.energy.balances()) continue;
+      return fmt::format("The {} ledger does not balance at tick {}.",
+                         sample.water.balances() ? "energy" : "water", sample.tick);
+    }
+    return fmt::format("Both ledgers balance to the unit at every sample ({} taken).",
+                       samples_.size());
+  }
+
+  // What a ledger's unit is worth in the one that the chart shows, and that one's name.
+  [[nodiscard]] std::pair<double, std::string> unit_of(const Chart& chart) const {
+    constexpr double joules_per_cubic_metre = 4.186e6 / 100;  // of water, by 0.01 K
+    double worth = cubic_metres_ * (chart.of_water ? 1 : joules_per_cubic_metre);
+    double largest = 0;
+    for (const Series& series : chart.series) {
+      for (const Sample& sample : samples_) {
+        largest = std::max(largest, std::abs(static_cast<double>(series.read(sample))));
+      }
+    }
+    constexpr std::array water = {"m³", "thousand m³", "million m³", "km³"};
+    constexpr std::array energy = {"J", "kJ", "MJ", "GJ", "TJ", "PJ", "EJ"};
+    const auto names = chart.of_water ? std::span<const char* const>(water) : energy;
+    std::size_t thousands = 0;
+    for (; largest * worth >= 2000 && thousands + 1 < names.size(); ++thousands) worth /= 1000;
+    return {worth, names[thousands]};
+  }
+
+  void draw_chart(const Chart& chart) {
+    const auto [worth, unit] = unit_of(chart);
+    double least = 0;
+    double most = 0;
+    for (const Series& series : chart.series) {
+      for (const Sample& sample : samples_) {
+        least = std::min(least, static_cast<double>(series.read(sample)) * worth);
+        most = std::max(most, static_cast<double>(series.read(sample)) * worth);
+      }
+    }
+    const Axis axis(least, most, 5);
+
+    add(R"(<text x="-48" y="-44" xml:space="preserve"><tspan font-size="17" font-weight="bold" )"
+        R"(fill="{}">{}</tspan>  {}</text>)",
+        ink, chart.title, escaped(unit));
+    draw_axes(axis);
+    double key_x = -48;
+    for (const Series& series : chart.series) {
+      draw_series(series, axis, worth);
+      add(R"(<path d="M{} -23h18" {}/><text x="{}" y="-19">{}</text>)", key_x, stroke_of(series),
+          key_x + 24, series.name);
+      key_x += 44 + 6.5 * static_cast<double>(series.name.size());
+    }
+  }
+
+  [[nodiscard]] double ticks() const {
+    return std::max(1.0, static_cast<double>(samples_.back().tick - samples_.front().tick));
+  }
+  [[nodiscard]] double x_of(double tick) const {
+    return (tick - static_cast<double>(samples_.front().tick)) / ticks() * chart_width;
+  }
+  static double y_of(double value, const Axis& axis) {
+    return (axis.high - value) / (axis.high - axis.low) * chart_height;
+  }
+  static std::string stroke_of(const Series& series) {
+    return fmt::format(R"(fill="none" stroke="{}" stroke-width="2.2" stroke-linejoin="round"{})",
+                       series.colour, series.dashed ? R"( stroke-dasharray="7 4")" : "");
+  }
+
+  void draw_axes(const Axis& axis) {
+    for (int i = 0; i <= axis.steps(); ++i) {
+      const double value = (std::round(axis.low / axis.step) + i) * axis.step;
+      const double y = y_of(value, axis);
+      add(R"(<path d="M0 {:.1f}h{}" stroke="{}"/><text x="-8" y="{:.1f}" text-anchor="end">{}</text>)",
+          y, chart_width, value == 0 ? "#9aa3a9" : "#e6e2d8", y + 4, readable(value));
+    }
+    const double step = std::max(1.0, round_step_below(ticks() / 3));
+    const double first = std::ceil(static_cast<double>(samples_.front().tick) / step) * step;
+    for (int i = 0; i < 10 && x_of(first + i * step) <= chart_width + 0.01; ++i) {
+      add(R"(<path d="M{0:.1f} {1}v5" stroke="#9aa3a9"/>)"
+          R"(<text x="{0:.1f}" y="{2}" text-anchor="middle">{3}</text>)",
+          x_of(first + i * step), chart_height, chart_height + 20, readable(first + i * step));
+    }
+    add(R"(<text x="{}" y="{}" text-anchor="middle">tick</text>)", chart_width / 2,
+        chart_height + 38);
+  }
+
+  void draw_series(const Series& series, const Axis& axis, double worth) {
+    std::string points;
+    double x = 0;
+    double y = 0;
+    for (const Sample& sample : samples_) {
+      x = x_of(static_cast<double>(sample.tick));
+      y = y_of(static_cast<double>(series.read(sample)) * worth, axis);
+      points += fmt::format("{:.1f},{:.1f} ", x, y);
+    }
+    add(R"(<polygon points="0,{0:.1f} {1}{2:.1f},{0:.1f}" fill="{3}" opacity="0.08"/>)",
+        y_of(0, axis), points, x, series.colour);
+    add(R"(<polyline points="{}" {}/>)", points, stroke_of(series));
+    add(R"(<circle cx="{:.1f}" cy="{:.1f}" r="3.5" fill="{}"/>)", x, y, series.colour);
+  }
+
+  std::span<const Sample> samples_;
+  double cubic_metres_;  // in a unit of water
+  std::string svg_;
+};
+
+}  // namespace
+
+void write_plot(const Recording& recording, const std::filesystem::path& file,
+                std::string_view title, double voxel_size) {
+  write_text_file(file, Plot(recording.samples(), voxel_size).draw(title));
+}
+
+}  // namespace corrie
