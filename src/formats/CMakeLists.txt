@@ -5,6 +5,9 @@ find_package(TIFF 4.5 REQUIRED)
 find_library(PROJ_LIBRARY proj REQUIRED)
 find_library(GEOTIFF_LIBRARY geotiff REQUIRED)
 find_path(GEOTIFF_INCLUDE_DIR geotiffio.h PATH_SUFFIXES geotiff libgeotiff REQUIRED)
+find_library(STB_LIBRARY stb REQUIRED)
+find_file(REGULAR_FONT Lato-Regular.ttf PATHS /usr/share/fonts PATH_SUFFIXES truetype/lato REQUIRED)
+find_file(BOLD_FONT Lato-Bold.ttf PATHS /usr/share/fonts PATH_SUFFIXES truetype/lato REQUIRED)
 
 corrie_module(formats
   SOURCES
@@ -15,14 +18,18 @@ corrie_module(formats
     fill_holes.cpp land_cover.cpp resample.cpp terrain_file.cpp terrain_import.cpp
     # Layers and ledgers out
     map_writers.cpp plot.cpp png_writer.cpp recording.cpp
+    # Pictures
+    canvas.cpp cloud_cover.cpp filters.cpp map_painter.cpp map_sheet.cpp relief.cpp
     # Shared
     coordinate_systems.cpp geo_keys.cpp georeference.cpp output_file.cpp strings.cpp tiff_file.cpp
   USES core voxel
   LIBRARIES nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus
-    PNG::PNG TIFF::TIFF ${GEOTIFF_LIBRARY} ${PROJ_LIBRARY})
+    PNG::PNG TIFF::TIFF ${GEOTIFF_LIBRARY} ${PROJ_LIBRARY} ${STB_LIBRARY})
 target_include_directories(corrie_formats SYSTEM PRIVATE ${GEOTIFF_INCLUDE_DIR})
+set_source_files_properties(canvas.cpp PROPERTIES COMPILE_DEFINITIONS
+  "CORRIE_REGULAR_FONT=\"${REGULAR_FONT}\";CORRIE_BOLD_FONT=\"${BOLD_FONT}\"")
 
 if(TARGET corrie_world)
-  target_sources(corrie_formats PRIVATE layer_export.cpp)
+  target_sources(corrie_formats PRIVATE layer_export.cpp picture.cpp survey.cpp)
   target_link_libraries(corrie_formats PUBLIC corrie_world)
 endif()

@@ -1,0 +1,47 @@
+// Enlarging and blurring, for pictures. Values beyond an edge repeat the edge's own.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "formats/plane.hpp"
+
+namespace corrie {
+
+using Field = Plane<float>;
+
+enum class Enlarging {
+  blocks,  // each cell stays a square
+  sharp,   // a Catmull-Rom spline, which passes through the values
+  smooth,  // a B-spline, which rounds off steps and never overshoots
+};
+
+Field enlarged(const Field& cells, int scale, Enlarging how);
+
+// Close to a Gaussian whose deviation is `radius`, at a cost that does not depend on it.
+Field blurred(Field field, int radius);
+
+// The value that a share of them lies below; zero if there are none.
+float quantile(std::vector<float> values, double share);
+
+// The value of a function of (x, y) at every cell of a plane's shape.
+template <class T, class Function>
+Field field_like(const Plane<T>& shape, const Function& value_at) {
+  Field field(shape.columns, shape.rows);
+  for (int y = 0; y < field.rows; ++y) {
+    for (int x = 0; x < field.columns; ++x) field(x, y) = value_at(x, y);
+  }
+  return field;
+}
+
+inline float nearest(const Field& field, int x, int y) {
+  return field(std::clamp(x, 0, field.columns - 1), std::clamp(y, 0, field.rows - 1));
+}
+
+// From 0 at `low` to 1 at `high`, starting and ending gently.
+inline float ease(float low, float high, float value) {
+  const float share = std::clamp((value - low) / (high - low), 0.0F, 1.0F);
+  return share * share * (3 - 2 * share);
+}
+
+}  // namespace corrie

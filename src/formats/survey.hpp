@@ -1,0 +1,27 @@
+// A world as seen from above, at no more cells than a picture has pixels.
+#pragma once
+
+#include "corrie/materials.hpp"
+#include "formats/plane.hpp"
+
+namespace corrie {
+
+class World;
+
+struct Survey {
+  static constexpr int longest_side = 2400;
+
+  double cell_size = 1;   // metres
+  double voxel_size = 1;  // metres; a cell covers a whole number of columns
+
+  // As the MapLayer of each name. Outside the world the ground is NaN, and the rest are zero.
+  Plane<float> ground, depth, flow, ice, cloud;
+  Plane<MaterialId> material;
+  Materials materials;
+};
+
+// Where a cell covers many columns it has their mean, but the greatest flow, so that no river is
+// lost. A world too vast to read in full is sampled.
+Survey survey_of(const World& world);
+
+}  // namespace corrie
