@@ -55,19 +55,18 @@ std::size_t Stamps::next_unchanged(std::size_t row, Stamp since) const {
   return row;
 }
 
-// As runs of equal stamps, so that the hash does not depend on how they happen to be stored.
-void Stamps::hash_into(Hasher& hasher) const {
+std::vector<std::uint64_t> Stamps::runs() const {
   std::vector<std::uint64_t> runs = {(*this)[0]};
   for (std::size_t row = 1; row < rows_.size(); ++row) {
     if (rows_[row] != rows_[row - 1]) runs.insert(runs.end(), {row, rows_[row]});
   }
-  hasher.add_all(runs);
+  return runs;
 }
 
 void Column::hash_into(Hasher& hasher) const {
   if (values.size() == 0) return;
   corrie::hash_into(hasher, values.type(), values.at(0), values.size());
-  stamps.hash_into(hasher);
+  hasher.add_all(stamps.runs());
 }
 
 void* vacate(Column& column, std::size_t row, Stamp now) {

@@ -46,7 +46,9 @@ class Stamps {
   [[nodiscard]] std::size_t next_changed(std::size_t row, Stamp since) const;
   [[nodiscard]] std::size_t next_unchanged(std::size_t row, Stamp since) const;
 
-  void hash_into(Hasher& hasher) const;
+  // The first row's stamp, and then the row and stamp of each that differs from the one before.
+  // It does not depend on how they happen to be stored.
+  [[nodiscard]] std::vector<std::uint64_t> runs() const;
 
  private:
   static constexpr std::size_t block_rows = 64;

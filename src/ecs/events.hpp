@@ -22,14 +22,16 @@ class Events {
   [[nodiscard]] Span between(const Definition& kind, Stamp begin, Stamp end) const;
   void drop_before(Stamp oldest);
 
-  // Both visit each event with its type.
+  // Calls visit(type, event, stamp).
   template <class Visit>
   void for_each(Visit visit) const {
-    for (const Page<Queue>& page : queues_) {
-      const AnyVector& values = page->values;
-      for (std::size_t at = 0; at < values.size(); ++at) visit(values.type(), values.at(at));
+    for (const Page<Queue>& queue : queues_) {
+      for (std::size_t at = 0; at < queue->stamps.size(); ++at) {
+        visit(*queue->type, queue->values.at(at), queue->stamps[at]);
+      }
     }
   }
+  // Calls visit(type, event).
   template <class Visit>
   void rewrite(Visit visit) {
     for (Page<Queue>& page : queues_) {

@@ -62,13 +62,12 @@ void IdTable::hash_into(Hasher& hasher) const {
   for (const Page<Slots>& page : pages_) hasher.add(page.hash());
 }
 
-// The number of a chunk is an accident of storage, so where the living are is left out.
-void IdTable::Slots::hash_into(Hasher& hasher) const {
-  std::array<std::uint64_t, page_slots> state = at;
-  for (std::uint64_t& slot : state) {
+IdTable::Slots IdTable::Slots::state() const {
+  Slots state = *this;
+  for (std::uint64_t& slot : state.at) {
     if (slot >> 63 != 0) slot = slot >> location_bits << location_bits;
   }
-  hasher.add_all(state);
+  return state;
 }
 
 }  // namespace corrie::detail

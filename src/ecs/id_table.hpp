@@ -45,12 +45,16 @@ class IdTable {
   void hash_into(Hasher& hasher) const;
 
  private:
+  friend class Snapshot;
+
   static constexpr std::uint32_t page_slots = 1 << slot_page_bits;
 
   struct Slots {
     std::array<std::uint64_t, page_slots> at{};
 
-    void hash_into(Hasher& hasher) const;
+    // The number of a chunk is an accident of storage, so where the living are is left out.
+    [[nodiscard]] Slots state() const;
+    void hash_into(Hasher& hasher) const { hasher.add_all(state().at); }
   };
 
   static std::uint64_t living(Entity entity, Location at) {

@@ -91,6 +91,8 @@ class SparseSet {
   }
 
  private:
+  friend class Snapshot;
+
   static constexpr std::size_t part_indices = 1024;
   static constexpr std::uint16_t none = 0xffff;
 

@@ -18,6 +18,8 @@
 
 namespace corrie::detail {
 
+class Snapshot;
+
 // What a realm has besides its rows.
 struct RealmState {
   std::uint64_t seed = 0;    // the realm's own, which its owner sets and hashes

@@ -81,6 +81,8 @@ class Tables {
   void hash_into(Hasher& hasher) const;
 
  private:
+  friend class Snapshot;
+
   using Archetypes = std::unordered_map<std::uint64_t, std::shared_ptr<const Archetype>>;
 
   std::vector<Table>::iterator place_of(RealmIndex realm, const Archetype& archetype);

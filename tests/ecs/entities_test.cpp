@@ -19,6 +19,9 @@ TEST(Entities, AnOldHandleNeverComesBackToLife) {
     ASSERT_FALSE(entities.remove<Rare>(old) || entities.destroy(old));
     ASSERT_TRUE(entities.destroy(next));
   }
+  Entities loaded = reloaded(entities);
+  EXPECT_EQ(loaded.spawn(A{}), entities.spawn(A{}));
+  EXPECT_FALSE(loaded.alive(old));
 }
 
 TEST(Entities, ASlotWhoseGenerationsAreSpentIsRetired) {
@@ -33,6 +36,7 @@ TEST(Entities, ASlotWhoseGenerationsAreSpentIsRetired) {
   ASSERT_EQ(last.index(), first.index());
   EXPECT_LT(last.id(), std::uint64_t{1} << 53);
   entities.destroy(last);
+  entities = reloaded(entities);
   const Entity next = entities.spawn();
   EXPECT_TRUE(next);
   EXPECT_NE(next.index(), first.index());
@@ -67,6 +71,7 @@ TEST(Entities, OrderIdsAndHashDoNotDependOnHowTheWorldCameToBe) {
   Entities original = sample_entities();
   populate(original);
   Entities copy = original;
+  Entities loaded = reloaded(original);
   Entities reordered;
   reordered.define<B>();
   reordered.define<A>();
@@ -88,6 +93,7 @@ TEST(Entities, OrderIdsAndHashDoNotDependOnHowTheWorldCameToBe) {
   const auto expected = play(original);
   EXPECT_NE(expected.first[0].second, expected.first[1].second);
   EXPECT_EQ(play(copy), expected);
+  EXPECT_EQ(play(loaded), expected);
   EXPECT_EQ(play(reordered), expected);
 }
 

@@ -57,6 +57,7 @@ class Game {
   explicit Game(std::uint64_t seed) : dice_(seed) {}
 
   [[nodiscard]] std::uint64_t hash() const { return entities_.hash(); }
+  void reload() { entities_ = reloaded(entities_); }
 
   void play(int moves) {
     for (int move = 0; move < moves; ++move) {
@@ -220,6 +221,18 @@ TEST(Model, RandomOperationsAgreeWithPlainMaps) {
       ASSERT_NO_FATAL_FAILURE(game.play(400));
       ASSERT_NO_FATAL_FAILURE(game.check());
     }
+  }
+}
+
+TEST(Model, SavingAndLoadingNeverChangesThePath) {
+  Game unbroken(8);
+  Game broken(8);
+  for (int round = 0; round < 8; ++round) {
+    unbroken.play(400);
+    broken.play(400);
+    broken.reload();
+    ASSERT_EQ(broken.hash(), unbroken.hash());
+    ASSERT_NO_FATAL_FAILURE(broken.check());
   }
 }
 

@@ -2,12 +2,14 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
 #include "corrie/entities.hpp"
 #include "corrie/error.hpp"
 #include "ecs/scheduler.hpp"
+#include "ecs/snapshot.hpp"
 
 namespace corrie::samples {
 
@@ -48,6 +50,31 @@ inline void step(Entities& entities, const Scheduler& scheduler = {}) {
   Deferred later;
   scheduler.run(entities, {.seconds = 0.05}, later);
   fence(entities, later);
+}
+
+// Stands in for a save file.
+struct Shelf {
+  std::string index;
+  std::map<Hash, std::string> pages;
+
+  // Returns how many pages were new.
+  std::size_t save(const Entities& entities) {
+    const std::size_t before = pages.size();
+    index = save_entities(entities, [&](Hash name, FunctionRef<std::string()> bytes) {
+      if (!pages.contains(name)) pages[name] = bytes();
+    });
+    return pages.size() - before;
+  }
+  [[nodiscard]] Entities load(const Schema& schema) const {
+    return load_entities(
+        index, [&](Hash name) { return pages.at(name); }, schema);
+  }
+};
+
+inline Entities reloaded(const Entities& entities) {
+  Shelf shelf;
+  shelf.save(entities);
+  return shelf.load(entities.schema());
 }
 
 template <class Action>

@@ -208,6 +208,10 @@ TEST(EcsThreads, NeverChangeTheHash) {
   EXPECT_EQ(history(crowd(8)), serial);
 }
 
+TEST(EcsGolden, TheHashIsTheSameOnEveryMachine) {
+  EXPECT_EQ(history(crowd(1)).back(), 0xaa5a364c23b6856bU);
+}
+
 TEST(EcsThreads, StepForksOfOneWorldAtOnce) {
   const Entities original = crowd(1);
   std::vector<std::uint64_t> there;
