@@ -19,6 +19,7 @@ include(cmake/targets.cmake)
 add_subdirectory(src/core)
 add_subdirectory(src/voxel)
 add_subdirectory(src/ecs)
+add_subdirectory(src/flavour)
 
 if(CORRIE_FORMATS)
   add_subdirectory(src/formats)

@@ -6,6 +6,7 @@
 #include "corrie/describe.hpp"
 #include "corrie/entities.hpp"
 #include "corrie/error.hpp"
+#include "corrie/flavours.hpp"
 #include "corrie/geometry.hpp"
 #include "corrie/heightfield.hpp"
 #include "corrie/layers.hpp"

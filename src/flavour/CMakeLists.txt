@@ -1,0 +1,3 @@
+corrie_module(flavour
+  SOURCES catalogue.cpp edit.cpp flavours.cpp parts.cpp spawn.cpp
+  USES core ecs)

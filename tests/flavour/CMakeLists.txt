@@ -1,0 +1,1 @@
+corrie_test(flavour SOURCES flavours_test.cpp USES flavour)
