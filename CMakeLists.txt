@@ -18,6 +18,7 @@ include(cmake/targets.cmake)
 # A folder may use only those before it. These are the simulation, which knows nothing of files.
 add_subdirectory(src/core)
 add_subdirectory(src/voxel)
+add_subdirectory(src/water)
 add_subdirectory(src/ecs)
 add_subdirectory(src/flavour)
 

@@ -1,0 +1,40 @@
+// What goes on adding, taking or moving water: springs, sinks, pumps and showers.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "water/cycle.hpp"
+
+namespace corrie {
+
+// A spring has only `to`, a sink only `from`, and a pump both.
+struct Source {
+  std::string name;
+  std::optional<Int3> from, to;
+  Units rate = 0;  // a tick
+};
+
+struct Shower {
+  Region region;
+  double rate = 0;                     // units a column a tick
+  std::uint64_t start = 0, ticks = 0;  // when it began, and how long it lasts
+};
+
+class Sources {
+ public:
+  void set(const Source& source);
+  void add(const Shower& shower) { showers_.push_back(shower); }
+
+  void run(Cycle& cycle, const Setting& setting);
+
+  [[nodiscard]] bool raining() const { return !showers_.empty(); }
+  void hash_into(Hasher& hasher) const;
+
+ private:
+  std::vector<Source> sources_;  // in the order in which they act
+  std::vector<Shower> showers_;
+};
+
+}  // namespace corrie

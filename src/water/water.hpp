@@ -1,0 +1,57 @@
+// All the water of a realm, and the heat that goes with it. A value: a copy shares everything until
+// it is written. Any number of threads may read at once.
+//
+// Regions are clipped to the realm. Boxes that are read lie within it. A call that would wet more
+// than max_wet_columns throws before it has moved any water.
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "water/accounts.hpp"
+#include "water/cycle.hpp"
+#include "water/sources.hpp"
+#include "water/views.hpp"
+
+namespace corrie {
+
+class Water {
+ public:
+  void step(const Setting& setting);
+
+  // To be called after the solid inside a box has changed, and after the constants have.
+  void reshape(const Setting& setting, const Box& changed);
+  void retune();
+
+  void pour(const Setting& setting, const Region& region, Units amount);
+  void pour_depth(const Setting& setting, double metres);
+  void drain(const Setting& setting, const Region& region);
+  void rain(const Setting& setting, const Region& region, double mm_per_hour, double seconds);
+  // It replaces the source of the same name, if it has one. A rate of zero only removes that.
+  void set_source(const Source& source) { sources_.set(source); }
+  void set_temperature(const Setting& setting, const Region& region, double kelvin);
+
+  // Whether further ticks would move no water. If none moved lately, it runs a copy to find out.
+  [[nodiscard]] bool at_rest(const Setting& setting) const;
+  [[nodiscard]] WaterLedger water_ledger() const { return count_water(cycle_); }
+  [[nodiscard]] EnergyLedger energy_ledger() const { return count_energy(cycle_); }
+  [[nodiscard]] Hash hash() const;
+
+  // In [x][y][z] order.
+  void read(const Setting& setting, WaterLayer layer, const Box& box, std::span<Units> out) const;
+  void read_temperature(const Setting& setting, const Box& box, std::span<float> out) const;
+  // Of the columns under a box, in [z][x] order.
+  void read(const Setting& setting, WaterMap map, const Box& box, std::span<float> out) const;
+
+  using Memory = WaterMemory;
+  [[nodiscard]] Memory memory() const { return count_memory(cycle_); }
+
+  // For tests and benchmarks.
+  [[nodiscard]] const Cycle& cycle() const { return cycle_; }
+
+ private:
+  Cycle cycle_;
+  Sources sources_;
+};
+
+}  // namespace corrie
