@@ -17,19 +17,15 @@ corrie_module(formats
     ascii_grid_reader.cpp geotiff_reader.cpp png_reader.cpp raster_reader.cpp srtm_reader.cpp
     fill_holes.cpp land_cover.cpp resample.cpp terrain_file.cpp terrain_import.cpp
     # Layers and ledgers out
-    map_writers.cpp plot.cpp png_writer.cpp recording.cpp
+    layer_export.cpp map_writers.cpp plot.cpp png_writer.cpp recording.cpp
     # Pictures
-    canvas.cpp cloud_cover.cpp filters.cpp map_painter.cpp map_sheet.cpp relief.cpp
+    canvas.cpp cloud_cover.cpp filters.cpp map_painter.cpp map_sheet.cpp picture.cpp relief.cpp
+    survey.cpp
     # Shared
     coordinate_systems.cpp geo_keys.cpp georeference.cpp output_file.cpp strings.cpp tiff_file.cpp
-  USES core voxel
+  USES core voxel world
   LIBRARIES nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus
     PNG::PNG TIFF::TIFF ${GEOTIFF_LIBRARY} ${PROJ_LIBRARY} ${STB_LIBRARY})
 target_include_directories(corrie_formats SYSTEM PRIVATE ${GEOTIFF_INCLUDE_DIR})
 set_source_files_properties(canvas.cpp PROPERTIES COMPILE_DEFINITIONS
   "CORRIE_REGULAR_FONT=\"${REGULAR_FONT}\";CORRIE_BOLD_FONT=\"${BOLD_FONT}\"")
-
-if(TARGET corrie_world)
-  target_sources(corrie_formats PRIVATE layer_export.cpp picture.cpp survey.cpp)
-  target_link_libraries(corrie_formats PUBLIC corrie_world)
-endif()

@@ -1,0 +1,10 @@
+corrie_module(world
+  SOURCES
+    checks.cpp
+    command_reader.cpp
+    realm.cpp
+    schedule.cpp
+    settings.cpp
+    world.cpp
+    world_layers.cpp
+  USES core voxel water)

@@ -1,0 +1,177 @@
+#include "world/checks.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <cmath>
+
+#include "core/reader.hpp"
+#include "voxel/names.hpp"
+#include "water/tiles.hpp"
+#include "world/settings.hpp"
+
+namespace corrie {
+namespace {
+
+std::string to_string(Int3 at) {
+  return fmt::format("[{}, {}, {}]", at.x, at.y, at.z);
+}
+
+class Check {
+ public:
+  Check(const Command& command, const Terrain& terrain)
+      : command_(&command), op_(op_of(command.action)), terrain_(&terrain) {}
+
+  void operator()(const Fill& fill) const {
+    const Materials& materials = terrain_->materials();
+    const auto id = materials.find(fill.material);
+    if (!id) unknown("material", fill.material, names_of(materials));
+    check_edit(fill.region, id);
+  }
+
+  void operator()(const SetVoxels& set) const {
+    check_edit(set.region, {});
+    within("solid", set.solid.value_or(1), 1, full_voxel);
+    within("biomass", set.biomass.value_or(0), 0, full_voxel);
+    within("mass", set.mass.value_or(0), 0, max_property);
+    within("max_speed", set.max_speed.value_or(0), 0, max_property);
+    within("min_speed", set.min_speed.value_or(0), 0,
+           set.max_speed ? *set.max_speed : max_property);
+    within("load_capacity", set.load_capacity.value_or(0), 0, max_property);
+  }
+
+  void operator()(const Pour& pour) const {
+    check_wetting(pour.region);
+    within("amount", pour.amount, 0, full_voxel);
+  }
+
+  void operator()(const PourDepth& pour) const {
+    within("depth", pour.depth, 0, max_realm_size.y * terrain_->voxel_size());
+    check_wetting(terrain_->bounds());
+  }
+
+  void operator()(const Drain& drain) const { check_region(drain.region); }
+
+  void operator()(const Rain& rain) const {
+    within("mm_per_hour", rain.mm_per_hour, 0, 1e9);
+    within("duration", rain.duration, 0, 1e9);
+    check_wetting(rain.region.value_or(terrain_->bounds()));
+  }
+
+  void operator()(const Spring& spring) const { check_end("at", spring.at, spring.rate); }
+  void operator()(const Sink& sink) const { check_end("at", sink.at, sink.rate); }
+  void operator()(const Pump& pump) const {
+    check_end("at", pump.at, pump.rate);
+    check_end("to", pump.to, pump.rate);
+  }
+
+  void operator()(const Heat& heat) const {
+    check_wetting(heat.region);
+    within("value", heat.value, 0, 1000);
+  }
+
+  void operator()(const Tune& tune) const {
+    citing("values", [&] { (void)Settings().tuned(tune); });
+  }
+
+  [[noreturn]] void fail(std::string_view key, std::string_view message) const {
+    const Value* value = command_->source.find(key);
+    fail_at(value != nullptr && value->place().file ? value->place() : place_of(*command_),
+            message);
+  }
+
+  [[noreturn]] void unknown(std::string_view key, std::string_view name, const Names& known) const {
+    fail(key, fmt::format("unknown {} {} in {}{}", key, quote(name), op_, suggestion(name, known)));
+  }
+
+ private:
+  static std::string_view key_of(const Region& region) { return region.ball() ? "centre" : "box"; }
+
+  template <class Work>
+  void citing(std::string_view key, const Work& work) const {
+    try {
+      work();
+    } catch (const Error& error) {
+      fail(key, fmt::format("in {}, {}", op_, error.what()));
+    }
+  }
+
+  void within(std::string_view key, double value, double low, double high) const {
+    if (value >= low && value <= high) return;
+    fail(key,
+         fmt::format("{} in {} must be from {} to {}, not {}", quote(key), op_, low, high, value));
+  }
+
+  void check_region(const Region& region) const {
+    const Box& box = region.bounds();
+    if (const auto& ball = region.ball()) {
+      within("radius", ball->radius, 0, Reader::far);
+      for (const double axis : {ball->centre.x, ball->centre.y, ball->centre.z}) {
+        within("centre", axis, -Reader::far, Reader::far);
+      }
+    } else if (box.low.x > box.high.x || box.low.y > box.high.y || box.low.z > box.high.z) {
+      fail("box", fmt::format("\"box\" in {} must be the low corner and then the high one", op_));
+    }
+    if (!box.empty() && box.clipped(terrain_->bounds()).empty()) {
+      fail(key_of(region),
+           fmt::format("the region of {} lies wholly outside the realm of {} voxels", op_,
+                       to_string(terrain_->size())));
+    }
+  }
+
+  void check_edit(const Region& region, std::optional<MaterialId> filling) const {
+    check_region(region);
+    citing(key_of(region), [&] { terrain_->check_size(region, filling); });
+  }
+
+  void check_wetting(const Region& region) const {
+    check_region(region);
+    const Box box = region.bounds().clipped(terrain_->bounds());
+    const Int3 size = box.size();
+    if (box.empty() || std::int64_t{size.x} * size.z <= max_wet_columns) return;
+    fail(key_of(region), fmt::format("{} covers {} x {} columns, and the limit is {}, such as 8192 "
+                                     "x 8192; use a smaller region or a larger voxel_size",
+                                     op_, size.x, size.z, max_wet_columns));
+  }
+
+  // A rate of zero only stops a source, wherever that is.
+  void check_end(std::string_view key, Int3 at, Units rate) const {
+    within("rate", rate, 0, max_rate);
+    if (rate == 0 || (terrain_->bounds().contains(at) && !terrain_->outside(at.x, at.z))) return;
+    const std::string why =
+        terrain_->bounds().contains(at)
+            ? "where the terrain has no data"
+            : fmt::format("outside the realm of {} voxels", to_string(terrain_->size()));
+    fail(key, fmt::format("{} in {} is {}, {}", quote(key), op_, to_string(at), why));
+  }
+
+  const Command* command_;
+  std::string_view op_;
+  const Terrain* terrain_;
+};
+
+}  // namespace
+
+std::string_view op_of(const Action& action) {
+  constexpr std::array ops = {"fill",   "set_voxels", "pour", "pour", "drain", "rain",
+                              "spring", "sink",       "pump", "heat", "tune"};
+  static_assert(ops.size() == std::variant_size_v<Action>);
+  return ops.at(action.index());
+}
+
+Place place_of(const Command& command) {
+  if (command.source.place().file || command.origin.empty()) return command.source.place();
+  return {std::make_shared<const std::string>(command.origin)};
+}
+
+void check(const Command& command, const Terrain& terrain, std::uint64_t now) {
+  const Check checker(command, terrain);
+  if (command.realm != "main") checker.unknown("realm", command.realm, {"main"});
+  if (command.tick && *command.tick < now) {
+    checker.fail("tick", fmt::format("{} is for tick {}, and the clock is already at {}",
+                                     op_of(command.action), *command.tick, now));
+  }
+  std::visit(checker, command.action);
+}
+
+}  // namespace corrie

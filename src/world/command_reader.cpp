@@ -1,0 +1,144 @@
+// Commands as a scene writes them. This checks their form; checks.cpp checks their sense.
+#include <fmt/format.h>
+
+#include <array>
+
+#include "core/reader.hpp"
+#include "corrie/commands.hpp"
+#include "voxel/names.hpp"
+#include "world/checks.hpp"
+
+namespace corrie {
+namespace {
+
+std::optional<Region> find_region(const Reader& table) {
+  const bool has_ball = table.find("centre") || table.find("radius");
+  if (const auto box = table.find("box")) {
+    if (has_ball) box->fail(table.name() + R"( takes "box", or "centre" and "radius", not both)");
+    return box->box();
+  }
+  if (!has_ball) return std::nullopt;
+  return Ball{table["centre"].vec3(), table["radius"].number(0)};
+}
+
+Region read_region(const Reader& table) {
+  if (const auto region = find_region(table)) return *region;
+  table.fail(table.name() + R"( needs a region: "box", or "centre" and "radius")");
+}
+
+Units read_units(const Reader& value, Units low, Units high) {
+  return static_cast<Units>(value.integer(low, high));
+}
+
+Action read_fill(const Reader& table) {
+  return Fill{read_region(table), table["material"].string()};
+}
+
+Action read_set_voxels(const Reader& table) {
+  SetVoxels set = {read_region(table)};
+  const auto read_real = [&](std::string_view name, std::optional<float>& value) {
+    if (const auto key = table.find(name)) value = static_cast<float>(key->number(0, max_property));
+  };
+  if (const auto key = table.find("solid")) set.solid = read_units(*key, 1, full_voxel);
+  if (const auto key = table.find("biomass")) set.biomass = read_units(*key, 0, full_voxel);
+  read_real("mass", set.mass);
+  read_real("min_speed", set.min_speed);
+  read_real("max_speed", set.max_speed);
+  read_real("load_capacity", set.load_capacity);
+  if (const auto key = table.find("direction")) set.direction = read_direction(*key);
+  if (const auto key = table.find("stackable")) set.stackable = key->boolean();
+  if (const auto key = table.find("state")) set.state = read_state(*key);
+  if (const auto key = table.find("gradient")) set.gradient = read_direction(*key);
+  return set;
+}
+
+Action read_pour(const Reader& table) {
+  const auto amount = table.find("amount");
+  const auto depth = table.find("depth");
+  if (!depth) {
+    return Pour{read_region(table), amount ? read_units(*amount, 0, full_voxel) : full_voxel};
+  }
+  if (amount || find_region(table)) {
+    depth->fail(R"(pour with "depth" covers every column, and takes no region or "amount")");
+  }
+  return PourDepth{depth->number()};
+}
+
+Action read_drain(const Reader& table) {
+  return Drain{read_region(table)};
+}
+
+Action read_rain(const Reader& table) {
+  return Rain{table["mm_per_hour"].number(), table["duration"].number(), find_region(table)};
+}
+
+// One that is being stopped need not say again where it is.
+template <class Source>
+Action read_source(const Reader& table) {
+  Source source;
+  source.rate = read_units(table["rate"], 0, max_rate);
+  if (const auto name = table.find("name")) source.name = name->string();
+  const auto read_end = [&](std::string_view key, Int3& end) {
+    if (source.rate != 0 || table.find(key)) end = table[key].int3();
+  };
+  read_end("at", source.at);
+  if constexpr (std::is_same_v<Source, Pump>) read_end("to", source.to);
+  return source;
+}
+
+Action read_heat(const Reader& table) {
+  return Heat{read_region(table), table["value"].number()};
+}
+
+Action read_tune(const Reader& table) {
+  return Tune::from(table["values"].value());
+}
+
+struct Op {
+  std::string_view name;
+  Action (*read)(const Reader&);
+  bool has_region;
+  Names keys;
+};
+
+std::vector<Op> all_ops() {
+  return {
+      {"fill", read_fill, true, {"material"}},
+      {"set_voxels",
+       read_set_voxels,
+       true,
+       {"solid", "biomass", "mass", "min_speed", "max_speed", "load_capacity", "direction",
+        "stackable", "state", "gradient"}},
+      {"pour", read_pour, true, {"amount", "depth"}},
+      {"drain", read_drain, true, {}},
+      {"rain", read_rain, true, {"mm_per_hour", "duration"}},
+      {"spring", read_source<Spring>, false, {"at", "rate", "name"}},
+      {"sink", read_source<Sink>, false, {"at", "rate", "name"}},
+      {"pump", read_source<Pump>, false, {"at", "to", "rate", "name"}},
+      {"heat", read_heat, true, {"value"}},
+      {"tune", read_tune, false, {"values"}},
+  };
+}
+
+}  // namespace
+
+Command Command::from(const Value& table) {
+  static const std::vector<Op> ops = all_ops();
+  Names names;
+  for (const Op& op : ops) names.push_back(op.name);
+  const Reader unnamed(table, "a command");
+  const Op& op = ops[unnamed["op"].choice(names)];
+
+  const Reader reader = unnamed.renamed(std::string(op.name));
+  Names keys = op.keys;
+  if (op.has_region) keys.insert(keys.end(), {"box", "centre", "radius"});
+  keys.insert(keys.end(), {"op", "tick", "realm"});
+  reader.allow(keys);
+
+  Command command = {.action = op.read(reader), .source = table};
+  if (const auto tick = reader.find("tick")) command.tick = tick->integer(0);
+  if (const auto realm = reader.find("realm")) command.realm = realm->string();
+  return command;
+}
+
+}  // namespace corrie

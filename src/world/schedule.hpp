@@ -1,0 +1,37 @@
+// The commands that wait for their tick. They are state: they are hashed, and copied with a world.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+
+#include "core/page.hpp"
+#include "corrie/commands.hpp"
+
+namespace corrie {
+
+class Schedule {
+ public:
+  struct Entry {
+    Action action;
+    Place place;  // for errors alone, and so not hashed
+  };
+
+  void add(std::uint64_t tick, Entry entry);
+  // The first given of those that are due.
+  std::optional<Entry> take(std::uint64_t now);
+
+  [[nodiscard]] bool empty() const { return !queue_; }
+  [[nodiscard]] Hash hash() const { return queue_.hash(); }
+
+ private:
+  struct Queue {
+    std::multimap<std::uint64_t, Entry> entries;
+
+    void hash_into(Hasher& hasher) const;
+  };
+
+  Page<Queue> queue_;  // empty while nothing waits
+};
+
+}  // namespace corrie

@@ -1,0 +1,90 @@
+#include "world/settings.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <type_traits>
+
+#include "core/reader.hpp"
+#include "water/tuning.hpp"
+
+namespace corrie {
+namespace {
+
+// S is Settings, const or not.
+template <class S, class T>
+auto& member_of(S& settings, T Constants::*member) {
+  return settings.constants.*member;
+}
+
+template <class S>
+auto& member_of(S& settings, double Climate::*member) {
+  return settings.climate.*member;
+}
+
+double value_of(const Settings& settings, const Tunable& key) {
+  return std::visit([&](auto member) { return static_cast<double>(member_of(settings, member)); },
+                    key.member);
+}
+
+bool is_switch(const Tunable& key) {
+  return std::holds_alternative<bool Constants::*>(key.member);
+}
+
+Names tunable_names() {
+  Names names;
+  for (const Tunable& key : tunables()) names.push_back(key.name);
+  return names;
+}
+
+const Tunable& tunable(std::string_view name) {
+  const auto found = std::ranges::find(tunables(), name, &Tunable::name);
+  if (found != tunables().end()) return *found;
+  throw Error(fmt::format("unknown constant {}{}", quote(name), suggestion(name, tunable_names())));
+}
+
+void check_value(const Tunable& key, double value) {
+  if (is_switch(key) ? value == 0 || value == 1 : value >= key.low && value <= key.high) return;
+  const std::string allowed =
+      is_switch(key) ? "0 or 1" : fmt::format("from {} to {}", key.low, key.high);
+  throw Error(fmt::format("{} must be {}, not {}", quote(key.name), allowed, value));
+}
+
+}  // namespace
+
+void Settings::check() const {
+  for (const Tunable& key : tunables()) check_value(key, value_of(*this, key));
+}
+
+Settings Settings::tuned(const Tune& tune) const {
+  Settings result = *this;
+  for (const auto& change : tune.values) {
+    const Tunable& key = tunable(change.first);
+    check_value(key, change.second);
+    std::visit(
+        [&](auto member) {
+          auto& value = member_of(result, member);
+          value = static_cast<std::remove_reference_t<decltype(value)>>(change.second);
+        },
+        key.member);
+  }
+  return result;
+}
+
+void Settings::hash_into(Hasher& hasher) const {
+  for (const Tunable& key : tunables()) hasher.add(value_of(*this, key));
+}
+
+Tune Tune::from(const Value& table) {
+  const Reader values(table, "the constants");
+  values.allow(tunable_names());
+  Tune tune;
+  for (const Reader& value : values.members()) {
+    const Tunable& key = tunable(value.key());
+    tune.values.emplace_back(value.key(), is_switch(key) ? static_cast<double>(value.boolean())
+                                                         : value.number(key.low, key.high));
+  }
+  return tune;
+}
+
+}  // namespace corrie

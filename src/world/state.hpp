@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/jobs.hpp"
+#include "corrie/world.hpp"
+#include "world/realm.hpp"
+
+namespace corrie {
+
+struct World::State {
+  Realm main;
+
+  // These have no bearing on any result.
+  Jobs jobs;
+  double seconds = 0;
+
+  [[nodiscard]] Setting setting() const { return main.setting(jobs); }
+};
+
+}  // namespace corrie

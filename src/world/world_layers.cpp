@@ -1,0 +1,171 @@
+// Reading a world. The terrain stores some layers, and the rest are views of the water's state.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <type_traits>
+
+#include "corrie/error.hpp"
+#include "world/state.hpp"
+
+namespace corrie {
+namespace {
+
+constexpr std::int64_t max_values = 1 << 28;
+
+WaterLayer water_layer(Layer layer) {
+  switch (layer) {
+    case Layer::vapour:
+      return WaterLayer::vapour;
+    case Layer::cloud:
+      return WaterLayer::cloud;
+    case Layer::ice:
+      return WaterLayer::ice;
+    case Layer::soaked:
+      return WaterLayer::soaked;
+    default:
+      return WaterLayer::water;
+  }
+}
+
+WaterMap water_map(MapLayer layer) {
+  switch (layer) {
+    case MapLayer::max_depth:
+      return WaterMap::max_depth;
+    case MapLayer::flow:
+      return WaterMap::flow;
+    case MapLayer::ice:
+      return WaterMap::ice;
+    case MapLayer::cloud:
+      return WaterMap::cloud;
+    case MapLayer::soaked:
+      return WaterMap::soaked;
+    default:
+      return WaterMap::depth;
+  }
+}
+
+void check_inside(const Box& box, Int3 size) {
+  const Box corners = {{}, size + Int3{1, 1, 1}};
+  if (corners.contains(box.low) && Box{box.low, corners.high}.contains(box.high)) return;
+  throw Error(fmt::format(
+      "cannot read [[{}, {}, {}], [{}, {}, {}]]: it is no box within the realm of [{}, {}, {}] "
+      "voxels",
+      box.low.x, box.low.y, box.low.z, box.high.x, box.high.y, box.high.z, size.x, size.y, size.z));
+}
+
+// How many values a read of the box has, if each column gives `height`.
+std::size_t count_values(const Box& box, std::int32_t height) {
+  const std::int64_t count = std::int64_t{box.size().x} * box.size().z * height;
+  if (count <= max_values) return static_cast<std::size_t>(count);
+  throw Error(fmt::format("cannot read {} values at once: the limit is {}", count, max_values));
+}
+
+}  // namespace
+
+template <class T>
+  requires std::same_as<T, std::int32_t> || std::same_as<T, float>
+View<T> World::layer(Layer which, const Box& box) const {
+  constexpr bool as_real = std::is_same_v<T, float>;
+  if (is_real(which) && !as_real) {
+    throw Error(
+        fmt::format("{} is not in whole numbers; read it with layer<float>", name_of(which)));
+  }
+  check_inside(box, size());
+  std::vector<T> values(count_values(box, box.size().y));
+  if (values.empty()) return {box, {}};
+
+  const Realm& realm = state_->main;
+  if (Terrain::holds(which)) {
+    realm.terrain().read(which, box, std::span(values));
+  } else if constexpr (!as_real) {
+    realm.water().read(state_->setting(), water_layer(which), box, values);
+  } else if (which == Layer::heat) {
+    realm.water().read_temperature(state_->setting(), box, values);
+  } else {
+    std::ranges::copy(layer<Units>(which, box).values(), values.begin());
+  }
+  return {box, std::move(values)};
+}
+
+template View<std::int32_t> World::layer(Layer, const Box&) const;
+template View<float> World::layer(Layer, const Box&) const;
+
+Voxel World::voxel(Int3 at) const {
+  if (!bounds().contains(at)) {
+    throw Error(
+        fmt::format("cannot read [{}, {}, {}]: it is outside the realm of [{}, {}, {}] voxels",
+                    at.x, at.y, at.z, size().x, size().y, size().z));
+  }
+  const Terrain& terrain = state_->main.terrain();
+  const Box box = {at, at + Int3{1, 1, 1}};
+  const auto whole = [&](Layer which) {
+    return Terrain::holds(which) ? static_cast<Units>(terrain.get(which, at))
+                                 : layer(which, box)[at];
+  };
+  const auto real = [&](Layer which) { return static_cast<float>(terrain.get(which, at)); };
+  return {.material = static_cast<MaterialId>(whole(Layer::material)),
+          .solid = whole(Layer::solid),
+          .biomass = whole(Layer::biomass),
+          .flags = VoxelFlags::unpack(whole(Layer::flags)),
+          .water = whole(Layer::water),
+          .vapour = whole(Layer::vapour),
+          .cloud = whole(Layer::cloud),
+          .ice = whole(Layer::ice),
+          .soaked = whole(Layer::soaked),
+          .heat = layer<float>(Layer::heat, box)[at],
+          .mass = real(Layer::mass),
+          .min_speed = real(Layer::min_speed),
+          .max_speed = real(Layer::max_speed),
+          .load_capacity = real(Layer::load_capacity)};
+}
+
+void World::for_each(Layer which, const Box& box,
+                     const std::function<void(Int3, double)>& visit) const {
+  // A copy is walked, so that `visit` may change this world.
+  const World frozen = *this;
+  const Box inside = box.clipped(bounds());
+  if (inside.empty()) return;
+  if (Terrain::holds(which)) return frozen.state_->main.terrain().for_each(which, inside, visit);
+
+  count_values(inside, 1);
+  for (const StackKey key : stacks_under(inside)) {
+    const View<float> view = frozen.layer<float>(which, key.clip(inside));
+    for_each_cube(view.box(), 1, [&](Int3 at, const Box& /*voxel*/) {
+      if (view[at] != 0) visit(at, view[at]);
+    });
+  }
+}
+
+Map World::map(MapLayer which, const Box& box) const {
+  const Box columns = {{box.low.x, 0, box.low.z}, {box.high.x, size().y, box.high.z}};
+  check_inside(columns, size());
+  Map result = {columns.size().x, columns.size().z, std::vector<float>(count_values(columns, 1))};
+  if (result.values.empty()) return result;
+
+  const Realm& realm = state_->main;
+  if (which == MapLayer::ground || which == MapLayer::material) {
+    realm.terrain().read(which, columns, result.values);
+  } else {
+    realm.water().read(state_->setting(), water_map(which), columns, result.values);
+  }
+  realm.terrain().blank_outside(columns, result.values);
+  return result;
+}
+
+std::size_t World::memory(Layer which) const {
+  const Realm& realm = state_->main;
+  if (Terrain::holds(which)) return realm.terrain().memory(which);
+  const Water::Memory water = realm.water().memory();
+  switch (which) {
+    case Layer::water:
+      return water.water;
+    case Layer::vapour:
+      return water.vapour;
+    case Layer::heat:
+      return water.heat;
+    default:
+      return 0;
+  }
+}
+
+}  // namespace corrie
