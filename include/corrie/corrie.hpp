@@ -13,6 +13,7 @@
 #include "corrie/ledger.hpp"
 #include "corrie/materials.hpp"
 #include "corrie/query.hpp"
+#include "corrie/scene.hpp"
 #include "corrie/schema.hpp"
 #include "corrie/system.hpp"
 #include "corrie/value.hpp"

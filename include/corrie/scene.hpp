@@ -1,0 +1,33 @@
+// Builds a world from a source: a scene file, a terrain file or a built-in such as "demo:valley".
+//
+//   Scene scene = load_scene("valley.tif", {.overrides = {{"world", {{"edges", "closed"}}}}});
+//   scene.world.step(100);
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "corrie/value.hpp"
+#include "corrie/world.hpp"
+
+namespace corrie {
+
+struct SceneOptions {
+  Value overrides;                    // laid out like a scene; its keys replace the source's
+  std::optional<std::uint64_t> seed;  // replaces world.seed
+  int threads = 0;                    // zero means one a core
+};
+
+struct Scene {
+  World world;                         // at tick 0
+  std::optional<std::uint64_t> ticks;  // how long the scene asks to be run
+  std::vector<std::string> warnings;   // and guesses, for the caller to show
+};
+
+// Throws Error if the source cannot be read, or is wrong.
+Scene load_scene(const std::filesystem::path& source, const SceneOptions& options = {});
+
+}  // namespace corrie

@@ -1,0 +1,185 @@
+#include "formats/scene_plan.hpp"
+
+#include <fmt/core.h>
+
+#include <charconv>
+
+#include "core/reader.hpp"
+#include "water/tuning.hpp"
+
+namespace corrie {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::optional<Reader> section(const Reader& scene, std::string_view key) {
+  const std::optional<Reader> table = scene.find(key);
+  return table ? table->renamed(fmt::format("[{}]", key)) : table;
+}
+
+Int3 read_size(const Reader& key) {
+  const Int3 size = key.int3();
+  if (!Box{{}, max_realm_size}.contains(size - Int3{1, 1, 1})) {
+    key.must_be(fmt::format("from [1, 1, 1] to {}", to_json(max_realm_size)));
+  }
+  return size;
+}
+
+void read_world(const Reader& table, ScenePlan& plan) {
+  table.allow({"size", "voxel_size", "tick_rate", "edges", "ticks", "seed"});
+  plan.size_place = table.value().place();
+  if (const auto key = table.find("size")) plan.world.size = read_size(*key);
+  if (const auto key = table.find("voxel_size")) plan.world.voxel_size = key->positive();
+  if (const auto key = table.find("tick_rate")) plan.world.tick_rate = key->positive();
+  if (const auto key = table.find("edges")) {
+    plan.world.edges = key->choice({"closed", "open"}) == 0 ? Edges::closed : Edges::open;
+  }
+  if (const auto key = table.find("ticks")) plan.ticks = key->integer(0);
+  if (const auto key = table.find("seed")) plan.world.seed = key->integer(0);
+}
+
+// A scene written on Windows divides its folders with backslashes.
+fs::path read_path(const Reader& key, const fs::path& folder) {
+  std::string name = key.string();
+  if (name.empty()) key.must_be("the name of a file");
+  std::error_code unreadable;
+  if (!fs::exists(folder / name, unreadable)) std::ranges::replace(name, '\\', '/');
+  return folder / name;
+}
+
+Crop read_crop(const Reader& key) {
+  const auto* corners = key.value().get_if<Value::Array>();
+  if (corners == nullptr || corners->size() != 2) key.must_be("[[column, row], [column, row]]");
+  const auto corner = [&](int which) -> std::array<int, 2> {
+    const std::vector<Reader> pair = key.items()[which].items(2);
+    return {static_cast<int>(pair[0].integer(0, Reader::far)),
+            static_cast<int>(pair[1].integer(0, Reader::far))};
+  };
+  return {corner(0), corner(1)};
+}
+
+std::array<double, 2> read_cell_size(const Reader& key) {
+  if (key.value().get_if<Value::Array>() == nullptr) return {key.positive(), key.positive()};
+  const std::vector<Reader> sides = key.items(2);
+  return {sides[0].positive(), sides[1].positive()};
+}
+
+std::map<int, std::string> read_legend(const Reader& table, const Materials& materials) {
+  Names names;
+  for (const Material& material : materials) names.push_back(material.name);
+  std::map<int, std::string> legend;
+  for (const Reader& entry : table.members()) {
+    int value = 0;
+    const char* const end = entry.key().data() + entry.key().size();
+    const auto result = std::from_chars(entry.key().data(), end, value);
+    if (result.ec != std::errc() || result.ptr != end) {
+      entry.fail(fmt::format("{} must be a whole number: a value in the raster", entry.name()));
+    }
+    legend[value] = names[entry.choice(names, "material")];
+  }
+  return legend;
+}
+
+TerrainFile read_terrain_file(const Reader& table, const fs::path& folder,
+                              const WorldOptions& world) {
+  TerrainOptions options = {.voxel_size = world.voxel_size};
+  if (const auto key = table.find("vertical_scale")) options.vertical_scale = key->positive();
+  if (const auto key = table.find("crop")) options.crop = read_crop(*key);
+  if (const auto key = table.find("cell_size")) options.cell_size = read_cell_size(*key);
+  if (const auto key = table.find("height_range")) {
+    const std::vector<Reader> ends = key->items(2);
+    options.height_range = {ends[0].number(), ends[1].number()};
+  }
+  if (const auto key = table.find("materials")) options.materials = read_path(*key, folder);
+  if (const auto key = table.find("legend")) {
+    if (options.materials.empty()) key->fail(R"("legend" needs "materials", a raster to explain)");
+    options.legend = read_legend(*key, world.materials);
+  }
+  return {read_path(table["file"], folder), std::move(options)};
+}
+
+GeneratedValley read_generated(const Reader& table) {
+  for (const auto* name : {"file", "crop", "cell_size", "height_range", "materials", "legend"}) {
+    if (const auto key = table.find(name)) {
+      key->fail(key->name() + R"( does not go with "generate")");
+    }
+  }
+  static_cast<void>(table["generate"].choice({"valley"}, "landscape"));
+  const auto scale = table.find("vertical_scale");
+  return {scale ? scale->positive() : 1};
+}
+
+void read_terrain(const Reader& table, const fs::path& folder, ScenePlan& plan) {
+  table.allow({"file", "generate", "vertical_scale", "crop", "cell_size", "height_range",
+               "materials", "legend", "credit"});
+  plan.terrain_place = table.value().place();
+  if (const auto key = table.find("credit")) plan.credit = key->string();
+  if (table.find("generate")) {
+    plan.terrain = read_generated(table);
+  } else if (table.find("file")) {
+    plan.terrain = read_terrain_file(table, folder, plan.world);
+  } else {
+    table.fail(R"([terrain] needs "file" or "generate")");
+  }
+}
+
+Names tunable_names(bool of_climate) {
+  Names names;
+  for (const Tunable& tunable : tunables()) {
+    if (std::holds_alternative<double Climate::*>(tunable.member) == of_climate) {
+      names.push_back(tunable.name);
+    }
+  }
+  return names;
+}
+
+// The `tune` command takes the keys of both tables, so one is easily put in the other.
+Tune read_tuning(const Reader& table, bool of_climate) {
+  for (const std::string_view name : tunable_names(!of_climate)) {
+    if (const auto key = table.find(name)) {
+      key->fail(key->name() + (of_climate ? " belongs in [constants]" : " belongs in [climate]"));
+    }
+  }
+  Names names = tunable_names(of_climate);
+  if (of_climate) names.emplace_back("preset");
+  table.allow(names);
+  Value numbers = table.value();
+  std::erase_if(*numbers.get_if<Value::Table>(), [](const Value::Member& member) {
+    return member.key == "preset" || member.value.is_null();
+  });
+  return Tune::from(numbers);
+}
+
+void read_commands(const Reader& list, ScenePlan& plan) {
+  if (list.value().get_if<Value::Table>() != nullptr) {
+    list.fail(R"("do" must be a list of commands: in TOML, head each one with [[do]], not [do])");
+  }
+  for (const Reader& item : list.items()) plan.commands.push_back(Command::from(item.value()));
+}
+
+}  // namespace
+
+ScenePlan plan_scene(const Value& scene, const fs::path& folder) {
+  const Reader root(scene, "the scene");
+  root.allow({"world", "terrain", "climate", "constants", "materials", "do"});
+  ScenePlan plan = {.size_place = scene.place()};
+  if (root.members().empty()) {
+    plan.warnings.push_back(to_string(Place{scene.place().file}) +
+                            ": the scene is empty, so the world is only air");
+  }
+  if (const auto table = section(root, "world")) read_world(*table, plan);
+  if (const auto table = section(root, "materials")) {
+    plan.world.materials = Materials::from(table->value());
+  }
+  if (const auto table = section(root, "terrain")) read_terrain(*table, folder, plan);
+  if (const auto table = section(root, "constants")) plan.constants = read_tuning(*table, false);
+  if (const auto table = section(root, "climate")) {
+    plan.climate = read_tuning(*table, true);
+    const auto preset = table->find("preset");
+    plan.temperate = preset && preset->choice({"none", "temperate"}) == 1;
+  }
+  if (const auto list = root.find("do")) read_commands(*list, plan);
+  return plan;
+}
+
+}  // namespace corrie

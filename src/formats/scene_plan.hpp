@@ -1,0 +1,43 @@
+// A scene whose keys have been read and checked. Making one opens no terrain and builds no world.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "corrie/value.hpp"
+#include "corrie/world.hpp"
+#include "formats/terrain_import.hpp"
+
+namespace corrie {
+
+struct TerrainFile {
+  std::filesystem::path file;
+  TerrainOptions options;
+};
+
+struct GeneratedValley {
+  double vertical_scale = 1;
+};
+
+struct ScenePlan {
+  WorldOptions world;  // without its constants and climate, as a preset needs the voxel size
+  bool temperate = false;
+  Tune constants, climate;
+  std::variant<std::monostate, TerrainFile, GeneratedValley> terrain;
+  std::vector<Command> commands;
+  std::optional<std::uint64_t> ticks;
+  std::string credit;
+  std::vector<std::string> warnings;
+
+  // To blame for what fails later.
+  Place size_place, terrain_place;
+};
+
+// Paths in the scene are relative to `folder`.
+ScenePlan plan_scene(const Value& scene, const std::filesystem::path& folder);
+
+}  // namespace corrie
