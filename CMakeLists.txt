@@ -29,6 +29,10 @@ endif()
 
 include(cmake/library.cmake)
 
+if(CORRIE_FORMATS AND CORRIE_PROGRAM)
+  add_subdirectory(apps/cli)
+endif()
+
 if(CORRIE_BENCH)
   add_subdirectory(bench)
 endif()

@@ -1,0 +1,8 @@
+find_package(CLI11 REQUIRED)
+
+add_executable(corrie_cli arguments.cpp info.cpp main.cpp progress.cpp run.cpp summary.cpp)
+corrie_flags(corrie_cli)
+target_compile_definitions(corrie_cli PRIVATE CORRIE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(corrie_cli PRIVATE corrie_formats CLI11::CLI11)
+set_target_properties(corrie_cli PROPERTIES
+  OUTPUT_NAME corrie RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

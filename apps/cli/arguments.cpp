@@ -1,0 +1,172 @@
+#include "arguments.hpp"
+
+#include <fmt/core.h>
+#include <CLI/CLI.hpp>
+
+#include <charconv>
+#include <cmath>
+#include <sstream>
+
+#include "core/text.hpp"
+#include "formats/strings.hpp"
+
+namespace corrie::cli {
+namespace {
+
+constexpr std::uint64_t max_threads = 1024;
+constexpr const char* source_help =
+    "A scene (.toml, .json), a terrain file (.tif, .png, .asc, .hgt) or demo:valley";
+
+// CLI11 would read "010" as octal, and let "-1" wrap round.
+std::uint64_t whole_number(std::string_view option, const std::string& text, std::uint64_t most) {
+  std::uint64_t whole = 0;
+  const auto result = std::from_chars(text.data(), text.data() + text.size(), whole);
+  bool valid = result.ec == std::errc() && result.ptr == text.data() + text.size();
+  if (const double number = parse_number(text).value_or(-1); !valid && number >= 0) {
+    valid = number <= 0x1p53 && number == std::floor(number);  // such as 1e5
+    whole = valid ? static_cast<std::uint64_t>(number) : 0;
+  }
+  if (!valid || whole > most) {
+    const std::string range = most == UINT64_MAX ? "" : fmt::format(" to {}", most);
+    throw UsageError(
+        fmt::format("{} must be a whole number from 0{}, not {}", option, range, quote(text)));
+  }
+  return whole;
+}
+
+template <class Target>
+void add_whole_number(CLI::App& command, const char* option, Target& target, const char* help,
+                      std::uint64_t most = UINT64_MAX) {
+  const auto store = [&target, option, most](const std::string& text) {
+    target = static_cast<Target>(whole_number(option, text, most));
+  };
+  command.add_option_function<std::string>(option, store, help)->type_name("N");
+}
+
+double millimetres(const std::string& text) {
+  const double depth = parse_number(text).value_or(-1);
+  if (!std::isfinite(depth) || depth < 0) {
+    throw UsageError("--rain must be a depth in millimetres, such as 50, not " + quote(text));
+  }
+  return depth;
+}
+
+// Both sides of the first "=" are there, though a setting's value may be empty.
+CLI::Validator pair_of(const std::string& form) {
+  const auto check = [form](const std::string& text) {
+    const std::size_t equals = text.find('=');
+    return equals == 0 || equals == std::string::npos ? quote(text) + " must be " + form : "";
+  };
+  return {check, ""};
+}
+
+// A name with no extension, such as /dev/stdout, is let through.
+void add_output(CLI::App& command, const char* option, std::string& file,
+                const std::string& extension, const char* help) {
+  const auto check = [extension](const std::string& name) {
+    const std::string given = extension_of(name);
+    const bool fits = !name.empty() && (given.empty() || given == extension);
+    return fits ? "" : quote(name) + " must end in " + extension;
+  };
+  command.add_option(option, file, help)
+      ->type_name("FILE" + extension)
+      ->check(CLI::Validator(check, ""));
+}
+
+void add_run_options(CLI::App& command, RunRequest& request, const char* ticks_help) {
+  command.add_option("SOURCE", request.source, source_help)->type_name("")->required();
+  add_whole_number(command, "--ticks", request.ticks, ticks_help);
+  command.add_flag("--until-rest", request.until_rest,
+                   "Stop when no water moves; --ticks is the cap (default 1000000)");
+  const auto store_rain = [&](const std::string& text) { request.rain_mm = millimetres(text); };
+  command
+      .add_option_function<std::string>(
+          "--rain", store_rain, "Pour this depth everywhere, with no climate and open edges")
+      ->type_name("MM");
+  command.add_option("--set", request.settings, "Override a scene key; may be repeated")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false)
+      ->check(pair_of("KEY=VALUE, such as world.edges=open"));
+  add_whole_number(command, "--seed", request.seed, "Replace the scene's world.seed");
+  add_whole_number(command, "--threads", request.threads,
+                   "Never changes a result (default: one a core)", max_threads);
+  command.add_option("--realm", request.realm, "The realm to export or draw (default: main)")
+      ->type_name("NAME");
+  add_output(command, "--picture", request.picture, ".png", "Draw a map of the result");
+  add_output(command, "--plot", request.plot, ".svg", "Chart the ledgers over time");
+  add_output(command, "--record", request.record, ".csv", "Write the ledgers over time");
+  command.add_flag("--json", request.json, "Print the summary as JSON");
+}
+
+// CLI11 would list every argument after a misspelt one as unexpected.
+void check_spelling(const CLI::App& program) {
+  const std::vector<std::string> left = program.remaining(true);
+  if (left.empty()) return;
+  const std::string word = left.front().substr(0, left.front().find('='));
+  std::vector<std::string> names;
+  const bool is_option = word.starts_with('-');
+  if (is_option) {
+    const auto chosen = program.get_subcommands();
+    const CLI::App& command = program.remaining().empty() ? *chosen.front() : program;
+    for (const CLI::Option* option : command.get_options()) {
+      if (option->nonpositional()) names.push_back(option->get_name());
+    }
+    if (&command == &program) throw UsageError(quote(word) + " must follow a command");
+  } else if (program.get_subcommands().empty()) {
+    for (const CLI::App* command : program.get_subcommands({})) {
+      names.push_back(command->get_name());
+    }
+  } else {
+    return;
+  }
+  throw UsageError(fmt::format("unknown {} {}{}", is_option ? "option" : "command", quote(word),
+                               suggestion(word, Names(names.begin(), names.end()))));
+}
+
+}  // namespace
+
+Request parse_arguments(int count, const char* const* arguments) {
+  CLI::App program("Corrie builds voxel worlds from real terrain, and runs a water cycle on them.",
+                   "corrie");
+  program.set_version_flag("--version", "corrie " CORRIE_VERSION);
+  program.require_subcommand(1);
+  program.footer(
+      "Examples:\n"
+      "  corrie run demo:valley --picture valley.png\n"
+      "  corrie export hills.tif depth=lakes.tif --rain 50 --until-rest");
+
+  RunRequest run;
+  add_run_options(*program.add_subcommand("run", "Simulate, and print the summary"), run,
+                  "How many to run (default: the scene's world.ticks, else 1000)");
+
+  CLI::App& exporting = *program.add_subcommand("export", "Write layers, and print the summary");
+  add_run_options(exporting, run, "How many to run first (default: 0)");
+  exporting
+      .add_option("LAYER=FILE", run.layers,
+                  "solid, water, vapour, biomass, material or heat, to .npy;\n"
+                  "ground, depth, max_depth or flow, to .npy, .tif, .asc or .png")
+      ->type_name("")
+      ->required()
+      ->check(pair_of("LAYER=FILE, such as depth=lakes.tif"));
+
+  InfoRequest info;
+  CLI::App& describing = *program.add_subcommand("info", "Say what a file holds");
+  describing.add_option("FILE", info.file, source_help)->type_name("")->required();
+  describing.add_flag("--json", info.json, "Print JSON");
+
+  if (count < 2) throw UsageError("name a command\n\n" + program.help());
+  try {
+    program.parse(count, arguments);
+  } catch (const CLI::Success& success) {
+    std::ostringstream text;
+    program.exit(success, text);
+    return Reply{text.str()};
+  } catch (const CLI::ParseError& error) {
+    check_spelling(program);
+    throw UsageError(fmt::format("{}; see corrie --help", error.what()));
+  }
+  if (describing.parsed()) return info;
+  return run;
+}
+
+}  // namespace corrie::cli

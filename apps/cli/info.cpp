@@ -1,0 +1,65 @@
+// `corrie info`.
+#include <fmt/format.h>
+
+#include "commands.hpp"
+#include "formats/scene.hpp"
+#include "formats/strings.hpp"
+#include "formats/terrain_file.hpp"
+
+namespace corrie::cli {
+namespace {
+
+std::string describe_terrain(const InfoRequest& request) {
+  const TerrainFileInfo info = describe_terrain_file(request.file);
+  for (const std::string& warning : info.warnings) tell("warning", warning);
+  const auto& cell = info.cell_size;
+  if (request.json) {
+    return to_json({{"kind", "terrain"},
+                    {"format", info.format},
+                    {"columns", info.columns},
+                    {"rows", info.rows},
+                    {"min", info.min},
+                    {"max", info.max},
+                    {"mean", info.mean},
+                    {"nodata_cells", info.nodata_cells},
+                    {"cell_size", cell ? Value::array({(*cell)[0], (*cell)[1]}) : Value()}}) +
+           '\n';
+  }
+  return fmt::format(
+      "terrain  {}\n"
+      "cells    {} columns by {} rows, {}\n"
+      "values   {:.7g} to {:.7g} as stored, with a mean of {:.7g}\n"
+      "no-data  {} cells\n",
+      info.format, info.columns, info.rows,
+      cell ? fmt::format("each {:.4g} by {:.4g} m", (*cell)[0], (*cell)[1]) : "of no stated size",
+      info.min, info.max, info.mean, readable(static_cast<double>(info.nodata_cells)));
+}
+
+std::string describe_scene(const InfoRequest& request) {
+  const SceneText text = read_source(request.file);
+  const ScenePlan plan = plan_scene(text.scene, text.folder);
+  Value terrain;
+  if (const auto* file = std::get_if<TerrainFile>(&plan.terrain)) terrain = file->file.string();
+  if (std::holds_alternative<GeneratedValley>(plan.terrain)) terrain = "generated";
+  const Value facts = {{"kind", "scene"},
+                       {"size", plan.world.size ? Value(*plan.world.size) : Value()},
+                       {"terrain", terrain},
+                       {"climate", plan.temperate ? "temperate" : "none"},
+                       {"ticks", plan.ticks ? Value(*plan.ticks) : Value()},
+                       {"commands", plan.commands.size()}};
+  if (request.json) return to_json(facts) + '\n';
+  std::string lines;
+  for (const auto& [key, value] : *facts.get_if<Value::Table>()) {
+    const auto* words = value.get_if<std::string>();
+    if (!value.is_null()) lines += fmt::format("{:<10}{}\n", key, words ? *words : to_json(value));
+  }
+  return lines;
+}
+
+}  // namespace
+
+std::string answer(const InfoRequest& request) {
+  return is_terrain_file(request.file) ? describe_terrain(request) : describe_scene(request);
+}
+
+}  // namespace corrie::cli

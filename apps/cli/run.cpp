@@ -1,0 +1,160 @@
+// `corrie run` and `corrie export`: build the world, run it, and write what was asked for.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <memory>
+#include <set>
+
+#include "commands.hpp"
+#include "core/function_ref.hpp"
+#include "core/text.hpp"
+#include "corrie/error.hpp"
+#include "formats/document.hpp"
+#include "formats/layer_export.hpp"
+#include "formats/output_file.hpp"
+#include "formats/picture.hpp"
+#include "formats/recording.hpp"
+#include "formats/scene.hpp"
+#include "progress.hpp"
+#include "summary.hpp"
+
+namespace corrie::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::uint64_t default_ticks = 1000;
+constexpr std::uint64_t default_cap = 1'000'000;
+
+// --rain changes the scene before --set does, so that a user can still close the edges.
+ScenePlan plan_run(const RunRequest& request) {
+  SceneText text = read_source(request.source);
+  if (request.rain_mm && text.scene.get_if<Value::Table>() != nullptr) {
+    overlay(text.scene, {{"world", {{"edges", "open"}}}, {"climate", Value()}});
+  }
+  for (const std::string& setting : request.settings) {
+    overlay(text.scene, parse_setting(setting, "--set " + setting));
+  }
+  ScenePlan plan = plan_scene(text.scene, text.folder);
+  plan.world.seed = request.seed.value_or(plan.world.seed);
+  plan.world.threads = request.threads;
+  if (request.rain_mm) {
+    Value pour = {{"op", "pour"}, {"depth", *request.rain_mm / 1000}};
+    pour.set_place({std::make_shared<std::string>("--rain")});
+    plan.commands.push_back(Command::from(pour));
+  }
+  return plan;
+}
+
+// A long run should not end in finding that it cannot be written, or in the loss of its own input.
+void check_outputs(const RunRequest& request, const std::vector<LayerExport>& layers,
+                   const ScenePlan& plan) {
+  std::vector<fs::path> inputs = {request.source};
+  if (const auto* terrain = std::get_if<TerrainFile>(&plan.terrain)) {
+    inputs.insert(inputs.end(), {terrain->file, terrain->options.materials});
+  }
+  std::vector<fs::path> outputs = {request.picture, request.plot, request.record};
+  for (const LayerExport& layer : layers) outputs.push_back(layer.file);
+  std::erase(outputs, fs::path());
+
+  std::set<fs::path> taken;
+  std::error_code absent;
+  for (const fs::path& output : outputs) {
+    check_writable(output);
+    for (const fs::path& input : inputs) {
+      if (fs::equivalent(input, output, absent)) {
+        throw Error(output.string() + ": is an input of this run; write to another name");
+      }
+    }
+    const fs::path real = fs::weakly_canonical(fs::absolute(output), absent);
+    if (!real.empty() && !fs::is_other(real, absent) && !taken.insert(real).second) {
+      throw Error(output.string() + ": is named for two outputs; give each its own file");
+    }
+  }
+}
+
+std::uint64_t ticks_to_run(const RunRequest& request, const Scene& scene) {
+  if (request.ticks) return *request.ticks;
+  if (request.until_rest) return default_cap;
+  return request.layers.empty() ? scene.ticks.value_or(default_ticks) : 0;
+}
+
+Recording simulate(World& world, std::uint64_t ticks, const RunRequest& request) {
+  const bool recorded = !request.record.empty() || !request.plot.empty();
+  Recording recording(request.until_rest ? 0 : ticks);
+  const auto sample = [&] {
+    if (recorded) recording.add({world.tick(), world.water_ledger(), world.energy_ledger()});
+  };
+  Progress progress(ticks, request.until_rest);
+  for (std::uint64_t done = 0; done < ticks && !(request.until_rest && world.at_rest());) {
+    if (recording.wants(world.tick())) sample();
+    world.step();
+    progress.show(++done);
+  }
+  sample();
+  return recording;
+}
+
+void warn_of_unrest(const RunRequest& request, const Summary& summary) {
+  if (summary.at_rest) return;
+  if (request.until_rest) {
+    tell("warning",
+         fmt::format("not at rest after the cap of {} ticks; raise it with --ticks", summary.tick));
+  } else if (request.rain_mm && !request.ticks) {
+    tell("note", "the water is still moving; add --until-rest to see where it collects");
+  }
+}
+
+// One file that fails does not cost the run its others.
+void write_outputs(const RunRequest& request, const std::vector<LayerExport>& layers,
+                   const BuiltScene& scene, const Recording& recording,
+                   const PictureOptions& caption) {
+  std::string failures;
+  const auto write = [&](const fs::path& file, FunctionRef<void()> job) {
+    try {
+      if (!file.empty()) job();
+    } catch (const Error& error) {
+      failures += (failures.empty() ? "" : "\n") + std::string(error.what());
+    }
+  };
+  const World& world = scene.world;
+  write(request.record, [&] { write_csv(recording, request.record); });
+  write(request.plot,
+        [&] { write_plot(recording, request.plot, caption.title, world.voxel_size()); });
+  write(request.picture, [&] { write_picture(world, request.picture, caption); });
+  for (const LayerExport& layer : layers) {
+    write(layer.file, [&] {
+      const std::string note = export_layer(world, layer, scene.georeference);
+      if (!note.empty()) tell("note", note);
+    });
+  }
+  if (!failures.empty()) throw Error(failures);
+}
+
+}  // namespace
+
+std::string answer(const RunRequest& request) {
+  if (request.realm != "main") {
+    throw Error("unknown realm " + quote(request.realm) + suggestion(request.realm, Names{"main"}));
+  }
+  std::vector<LayerExport> layers(request.layers.size());
+  std::ranges::transform(request.layers, layers.begin(), parse_layer_export);
+  ScenePlan plan = plan_run(request);
+  check_outputs(request, layers, plan);
+  const PictureOptions caption = {fs::path(request.source).filename().string(), plan.credit};
+
+  BuiltScene scene = build_scene(std::move(plan));
+  for (const std::string& warning : scene.warnings) tell("warning", warning);
+  if (request.until_rest && !request.ticks && scene.world.climate().moisture > 0) {
+    tell("note", "this climate keeps bringing rain; for a world that rests, try --rain MM");
+  }
+
+  const Recording recording = simulate(scene.world, ticks_to_run(request, scene), request);
+  const Summary summary = scene.world.summary();
+  warn_of_unrest(request, summary);
+  write_outputs(request, layers, scene, recording, caption);
+  return request.json ? summary_json(summary) : summary_text(summary, scene.world.voxel_size());
+}
+
+}  // namespace corrie::cli

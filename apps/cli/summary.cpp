@@ -1,0 +1,62 @@
+#include "summary.hpp"
+
+#include <fmt/format.h>
+
+#include "formats/strings.hpp"
+
+namespace corrie::cli {
+namespace {
+
+const char* verdict(bool balances) {
+  return balances ? "balanced to the unit" : "OUT OF BALANCE";
+}
+
+std::string water_text(const WaterLedger& water, double voxel_size) {
+  const auto volume = [&](Total units) {
+    return readable(static_cast<double>(units) / full_voxel * voxel_size * voxel_size * voxel_size);
+  };
+  return fmt::format(
+      "water   {} m³ liquid, {} vapour, {} in soil and ice\n"
+      "        {} added, {} removed: {}\n",
+      volume(water.liquid), volume(water.vapour), volume(water.bound), volume(water.added),
+      volume(water.removed), verdict(water.balances()));
+}
+
+std::string energy_text(const EnergyLedger& energy) {
+  const auto amount = [](Total units) { return fmt::format("{:.4g}", static_cast<double>(units)); };
+  return fmt::format(
+      "energy  {} units stored, {} latent\n"
+      "        {} added, {} removed: {}\n",
+      amount(energy.stored), amount(energy.latent), amount(energy.added), amount(energy.removed),
+      verdict(energy.balances()));
+}
+
+}  // namespace
+
+std::string summary_json(const Summary& summary) {
+  const WaterLedger& water = summary.water;
+  const EnergyLedger& energy = summary.energy;
+  return fmt::format(
+      R"({{"tick": {}, "hash": "{:016x}", "at_rest": {}, "seconds": {:.6f}, "size": [{}, {}, {}], )"
+      R"("water": {{"liquid": {}, "vapour": {}, "bound": {}, "added": {}, "removed": {}}}, )"
+      R"("energy": {{"stored": {}, "latent": {}, "added": {}, "removed": {}}}, )"
+      R"("solid_voxels": {}}})"
+      "\n",
+      summary.tick, summary.hash, summary.at_rest, summary.seconds, summary.size.x, summary.size.y,
+      summary.size.z, water.liquid, water.vapour, water.bound, water.added, water.removed,
+      energy.stored, energy.latent, energy.added, energy.removed, summary.solid_voxels);
+}
+
+std::string summary_text(const Summary& summary, double voxel_size) {
+  return fmt::format(
+      "tick    {}, {}, after {:.2f} s\n"
+      "size    {} x {} x {} voxels of {:.4g} m, {} solid\n"
+      "{}{}"
+      "hash    {:016x}\n",
+      readable(static_cast<double>(summary.tick)), summary.at_rest ? "at rest" : "not at rest",
+      summary.seconds, summary.size.x, summary.size.y, summary.size.z, voxel_size,
+      readable(static_cast<double>(summary.solid_voxels)), water_text(summary.water, voxel_size),
+      energy_text(summary.energy), summary.hash);
+}
+
+}  // namespace corrie::cli

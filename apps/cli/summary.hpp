@@ -1,0 +1,16 @@
+// A world's summary, for scripts and for people.
+#pragma once
+
+#include <string>
+
+#include "corrie/world.hpp"
+
+namespace corrie::cli {
+
+// The ledgers are exact integers, however large.
+std::string summary_json(const Summary& summary);
+
+// Water is in cubic metres, which needs the voxel's size.
+std::string summary_text(const Summary& summary, double voxel_size);
+
+}  // namespace corrie::cli
