@@ -126,7 +126,7 @@ std::string write_grey_png(const Map& map, bool from_zero, std::string_view unit
   if (!(white > black)) white = black + 1;
   if (any_outside) black -= (white - black) / (brightest - 1);  // which leaves black itself unused
 
-  const std::string range =
+  std::string range =
       fmt::format("black is {:.9g} {} and white is {:.9g} {}", black, unit, white, unit);
   const PngLayout layout{map.columns, map.rows, PngLayout::Pixel::grey_16, any_outside, range};
   write_png(file, layout, [&](int row, std::span<std::uint8_t> bytes) {
