@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <charconv>
+#include <utility>
 
 #include "core/reader.hpp"
 #include "water/tuning.hpp"
@@ -25,8 +28,48 @@ Int3 read_size(const Reader& key) {
   return size;
 }
 
+Names world_keys() {
+  return {"size", "voxel_size", "tick_rate", "edges", "ticks", "seed"};
+}
+
+Names terrain_keys() {
+  return {"file",         "generate",  "vertical_scale", "crop",  "cell_size",
+          "height_range", "materials", "legend",         "credit"};
+}
+
+Names tunable_keys(bool of_climate) {
+  Names names;
+  for (const Tunable& tunable : tunables()) {
+    if (std::holds_alternative<double Climate::*>(tunable.member) == of_climate) {
+      names.push_back(tunable.name);
+    }
+  }
+  if (of_climate) names.emplace_back("preset");
+  return names;
+}
+
+// A key under the wrong heading, or under none, is told where it belongs.
+void allow(const Reader& table, const Names& keys) {
+  const std::array<std::pair<std::string_view, Names>, 4> homes = {
+      {{"world", world_keys()},
+       {"terrain", terrain_keys()},
+       {"climate", tunable_keys(true)},
+       {"constants", tunable_keys(false)}}};
+  for (const Reader& member : table.members()) {
+    const auto has_it = [&](const Names& names) {
+      return std::ranges::count(names, member.key()) > 0;
+    };
+    for (const auto& [home, names] : homes) {
+      if (has_it(keys) || !has_it(names)) continue;
+      member.fail(fmt::format("unknown key {}; it belongs in [{}], as {}.{}", member.name(), home,
+                              home, member.key()));
+    }
+  }
+  table.allow(keys);
+}
+
 void read_world(const Reader& table, ScenePlan& plan) {
-  table.allow({"size", "voxel_size", "tick_rate", "edges", "ticks", "seed"});
+  allow(table, world_keys());
   plan.size_place = table.value().place();
   if (const auto key = table.find("size")) plan.world.size = read_size(*key);
   if (const auto key = table.find("voxel_size")) plan.world.voxel_size = key->positive();
@@ -110,8 +153,7 @@ GeneratedValley read_generated(const Reader& table) {
 }
 
 void read_terrain(const Reader& table, const fs::path& folder, ScenePlan& plan) {
-  table.allow({"file", "generate", "vertical_scale", "crop", "cell_size", "height_range",
-               "materials", "legend", "credit"});
+  allow(table, terrain_keys());
   plan.terrain_place = table.value().place();
   if (const auto key = table.find("credit")) plan.credit = key->string();
   if (table.find("generate")) {
@@ -123,26 +165,8 @@ void read_terrain(const Reader& table, const fs::path& folder, ScenePlan& plan) 
   }
 }
 
-Names tunable_names(bool of_climate) {
-  Names names;
-  for (const Tunable& tunable : tunables()) {
-    if (std::holds_alternative<double Climate::*>(tunable.member) == of_climate) {
-      names.push_back(tunable.name);
-    }
-  }
-  return names;
-}
-
-// The `tune` command takes the keys of both tables, so one is easily put in the other.
-Tune read_tuning(const Reader& table, bool of_climate) {
-  for (const std::string_view name : tunable_names(!of_climate)) {
-    if (const auto key = table.find(name)) {
-      key->fail(key->name() + (of_climate ? " belongs in [constants]" : " belongs in [climate]"));
-    }
-  }
-  Names names = tunable_names(of_climate);
-  if (of_climate) names.emplace_back("preset");
-  table.allow(names);
+Tune read_tuning(const Reader& table, const Names& keys) {
+  allow(table, keys);
   Value numbers = table.value();
   std::erase_if(*numbers.get_if<Value::Table>(), [](const Value::Member& member) {
     return member.key == "preset" || member.value.is_null();
@@ -161,7 +185,7 @@ void read_commands(const Reader& list, ScenePlan& plan) {
 
 ScenePlan plan_scene(const Value& scene, const fs::path& folder) {
   const Reader root(scene, "the scene");
-  root.allow({"world", "terrain", "climate", "constants", "materials", "do"});
+  allow(root, {"world", "terrain", "climate", "constants", "materials", "do"});
   ScenePlan plan = {.size_place = scene.place()};
   if (root.members().empty()) {
     plan.warnings.push_back(to_string(Place{scene.place().file}) +
@@ -172,9 +196,10 @@ ScenePlan plan_scene(const Value& scene, const fs::path& folder) {
     plan.world.materials = Materials::from(table->value());
   }
   if (const auto table = section(root, "terrain")) read_terrain(*table, folder, plan);
-  if (const auto table = section(root, "constants")) plan.constants = read_tuning(*table, false);
+  if (const auto table = section(root, "constants"))
+    plan.constants = read_tuning(*table, tunable_keys(false));
   if (const auto table = section(root, "climate")) {
-    plan.climate = read_tuning(*table, true);
+    plan.climate = read_tuning(*table, tunable_keys(true));
     const auto preset = table->find("preset");
     plan.temperate = preset && preset->choice({"none", "temperate"}) == 1;
   }
