@@ -86,6 +86,7 @@ void add_run_options(CLI::App& command, RunRequest& request, const char* ticks_h
   command.add_option("--set", request.settings, "Override a scene key; may be repeated")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false)
+      ->take_all()
       ->check(pair_of("KEY=VALUE, such as world.edges=open"));
   add_whole_number(command, "--seed", request.seed, "Replace the scene's world.seed");
   add_whole_number(command, "--threads", request.threads,
@@ -130,6 +131,7 @@ Request parse_arguments(int count, const char* const* arguments) {
                    "corrie");
   program.set_version_flag("--version", "corrie " CORRIE_VERSION);
   program.require_subcommand(1);
+  program.option_defaults()->take_last();  // so that a script can override its own options
   program.footer(
       "Examples:\n"
       "  corrie run demo:valley --picture valley.png\n"
@@ -147,6 +149,7 @@ Request parse_arguments(int count, const char* const* arguments) {
                   "ground, depth, max_depth or flow, to .npy, .tif, .asc or .png")
       ->type_name("")
       ->required()
+      ->take_all()
       ->check(pair_of("LAYER=FILE, such as depth=lakes.tif"));
 
   InfoRequest info;
@@ -155,6 +158,7 @@ Request parse_arguments(int count, const char* const* arguments) {
   describing.add_flag("--json", info.json, "Print JSON");
 
   if (count < 2) throw UsageError("name a command\n\n" + program.help());
+  if (count == 2 && std::string_view(arguments[1]) == "help") return Reply{program.help()};
   try {
     program.parse(count, arguments);
   } catch (const CLI::Success& success) {

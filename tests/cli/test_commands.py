@@ -19,6 +19,7 @@ FULL = 1_000_000
 def test_version_and_help_go_to_standard_output(corrie):
     assert re.fullmatch(r"corrie \d+\.\d+\.\d+\n", corrie("--version").stdout)
     assert "--until-rest" in corrie("export", "--help").stdout
+    assert corrie("help").stdout == corrie("--help").stdout
 
 
 @pytest.mark.parametrize(
@@ -93,6 +94,7 @@ def test_how_many_ticks_run(corrie):
     assert ticks("run", "basin.toml") == 1000
     assert ticks("run", *short, "basin.toml") == 7
     assert ticks("run", "basin.toml", *short, "--ticks", "010") == 10
+    assert ticks("run", "basin.toml", "--ticks", 3, "--ticks", 4) == 4
     assert ticks("export", "basin.toml", *short, "depth=d.npy") == 0
     assert ticks("run", "basin.toml", *short, "--until-rest") > 7
 
