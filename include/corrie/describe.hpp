@@ -25,6 +25,7 @@
 #include <memory>
 #include <new>
 #include <string>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -145,10 +146,10 @@ void relocate(const Type& type, void* to, void* from) {
 }
 
 template <class T>
-Type native_type(Type::Kind kind, std::string name = {}) {
+Type native_type(Type::Kind kind, std::string_view name = {}) {
   return {
       .kind = kind,
-      .name = std::move(name),
+      .name = std::string(name),
       .size = sizeof(T),
       .alignment = alignof(T),
       .trivial = std::is_trivially_copyable_v<T>,
@@ -165,8 +166,8 @@ Type native_type(Type::Kind kind, std::string name = {}) {
 template <class T>
 class Record {
  public:
-  explicit Record(std::string name, Form form = Form::table)
-      : type_(detail::native_type<T>(Type::Kind::record, std::move(name))) {
+  explicit Record(std::string_view name, Form form = Form::table)
+      : type_(detail::native_type<T>(Type::Kind::record, name)) {
     type_.form = form;
   }
 
@@ -191,8 +192,8 @@ namespace detail {
 
 // Describes a Vec3, or a struct derived from one, as [x, y, z].
 template <class T>
-Record<T> xyz(std::string name, Range range = {}) {
-  return Record<T>(std::move(name), Form::list)
+Record<T> xyz(std::string_view name, Range range = {}) {
+  return Record<T>(name, Form::list)
       .field("x", &T::x, range)
       .field("y", &T::y, range)
       .field("z", &T::z, range);

@@ -18,7 +18,7 @@ struct Number {
   std::int64_t value = 0;
 
   static auto describe() {
-    return Record<Number>({Name}, Form::single).field("value", &Number::value);
+    return Record<Number>(std::string{Name}, Form::single).field("value", &Number::value);
   }
 };
 using A = Number<'a'>;
@@ -30,7 +30,7 @@ template <char Name>
 struct Words {
   std::vector<std::string> all;
 
-  static auto describe() { return Record<Words>({Name}).field("all", &Words::all); }
+  static auto describe() { return Record<Words>(std::string{Name}).field("all", &Words::all); }
 };
 using Diary = Words<'d'>;
 using Note = Words<'n'>;  // sparse

@@ -29,7 +29,7 @@ struct Fires {
   std::vector<FlavourId> shots;
 
   static auto describe() {
-    return Record<Fires>({Name}, Form::single).field("shots", &Fires::shots);
+    return Record<Fires>(std::string{Name}, Form::single).field("shots", &Fires::shots);
   }
 };
 using Gun = Fires<'g'>;    // an invariant
