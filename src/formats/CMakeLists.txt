@@ -13,6 +13,7 @@ corrie_module(formats
   SOURCES
     # Scenes
     document.cpp document_json.cpp document_toml.cpp scene.cpp scene_plan.cpp
+    document_edit.cpp document_outline.cpp toml_writer.cpp
     # Terrain in
     ascii_grid_reader.cpp geotiff_reader.cpp png_reader.cpp raster_reader.cpp srtm_reader.cpp
     fill_holes.cpp land_cover.cpp resample.cpp terrain_file.cpp terrain_import.cpp

@@ -41,33 +41,27 @@ std::string read_bytes(const std::filesystem::path& file) {
   return bytes;
 }
 
-std::string to_utf8(std::string bytes, const char* encoding, const std::filesystem::path& file) {
-  std::string text(2 * bytes.size(), '\0');
+std::optional<std::string> recode(std::string bytes, const char* encoding, const char* wanted) {
+  std::string text(4 * bytes.size(), '\0');
   char* from = bytes.data();
   char* to = text.data();
   std::size_t unread = bytes.size();
   std::size_t room = text.size();
-  iconv_t converter = iconv_open("UTF-8", encoding);
+  iconv_t converter = iconv_open(wanted, encoding);
   iconv(converter, &from, &unread, &to, &room);
   iconv_close(converter);
-  if (unread > 0) fail(file, fmt::format("is not sound {} text; save it as UTF-8", encoding));
+  if (unread > 0) return std::nullopt;
   text.resize(text.size() - room);
   return text;
 }
 
-std::string read_text(const std::filesystem::path& file) {
-  std::string text = read_bytes(file);
-  if (text.starts_with("\xff\xfe\0\0"sv) || text.starts_with("\0\0\xfe\xff"sv)) {
-    text = to_utf8(std::move(text), "UTF-32", file);
-  } else if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
-    text = to_utf8(std::move(text), "UTF-16", file);
-  }
-  if (text.find('\0') != std::string::npos) {
-    fail(file, "is not text, or is UTF-16 without a byte-order mark; save it as UTF-8");
-  }
-  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
-  return text;
-}
+constexpr std::array<std::pair<std::string_view, const char*>, 5> byte_order_marks = {{
+    {"\xff\xfe\0\0"sv, "UTF-32LE"},
+    {"\0\0\xfe\xff"sv, "UTF-32BE"},
+    {"\xff\xfe", "UTF-16LE"},
+    {"\xfe\xff", "UTF-16BE"},
+    {"\xef\xbb\xbf", nullptr},
+}};
 
 std::string_view trimmed(std::string_view text) {
   while (text.starts_with(' ')) text.remove_prefix(1);
@@ -102,9 +96,35 @@ bool is_document(const std::filesystem::path& file) {
   return extension_of(file) == ".toml" || extension_of(file) == ".json";
 }
 
+DocumentText::DocumentText(const std::filesystem::path& file) : text(read_bytes(file)) {
+  const auto* const found = std::ranges::find_if(
+      byte_order_marks, [&](const auto& known) { return text.starts_with(known.first); });
+  if (found != byte_order_marks.end()) {
+    std::tie(mark_, encoding_) = *found;
+    text.erase(0, mark_.size());
+  }
+  if (encoding_ != nullptr) {
+    std::optional<std::string> utf8 = recode(std::move(text), encoding_, "UTF-8");
+    if (!utf8) fail(file, fmt::format("is not sound {:.6} text; save it as UTF-8", encoding_));
+    text = *std::move(utf8);
+  }
+  if (text.find('\0') != std::string::npos) {
+    fail(file, "is not text, or is UTF-16 without a byte-order mark; save it as UTF-8");
+  }
+  lone_returns_ = text.find('\n') == std::string::npos && text.find('\r') != std::string::npos;
+  if (lone_returns_) std::ranges::replace(text, '\r', '\n');
+}
+
+std::string DocumentText::bytes() const {
+  std::string all = text;
+  if (lone_returns_) std::ranges::replace(all, '\n', '\r');
+  if (encoding_ != nullptr) all = recode(std::move(all), "UTF-8", encoding_).value();
+  return std::string(mark_) + all;
+}
+
 Value read_document(const std::filesystem::path& file) {
   const auto parse = extension_of(file) == ".json" ? parse_json : parse_toml;
-  return parse(read_text(file), file.string());
+  return parse(DocumentText(file).text, file.string());
 }
 
 Value parse_setting(std::string_view setting, const std::string& name) {

@@ -16,7 +16,22 @@ inline constexpr std::size_t max_document_depth = 64;
 // By its extension, in any case: .toml or .json.
 bool is_document(const std::filesystem::path& file);
 
-// The file is UTF-8, or UTF-16 or UTF-32 with a byte-order mark.
+// The text of a file that is UTF-8, or UTF-16 or UTF-32 with a byte-order mark.
+class DocumentText {
+ public:
+  explicit DocumentText(const std::filesystem::path& file);
+
+  // The text, saved in the way that the file was.
+  [[nodiscard]] std::string bytes() const;
+
+  std::string text;  // in UTF-8, with no mark
+
+ private:
+  std::string_view mark_;
+  const char* encoding_ = nullptr;
+  bool lone_returns_ = false;
+};
+
 Value read_document(const std::filesystem::path& file);
 
 // The text is UTF-8, and `name` stands for it in places and errors.

@@ -1,0 +1,33 @@
+// Where each key and value lies in the text of a TOML or JSON document, which its parser has
+// already found sound. The items of arrays are passed over. Offsets are in bytes.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace corrie {
+
+enum class Syntax : std::uint8_t { toml, json };
+
+using KeyPath = std::vector<std::string>;  // from the root
+
+// A run of keys: those in braces, those under a [header], or those before the first header.
+struct Block {
+  struct Entry {
+    KeyPath path;
+    std::size_t begin = 0, value = 0, end = 0;
+    std::size_t comma = 0;  // the one after it, if it is in braces and not the last
+  };
+
+  KeyPath path;
+  bool braced = false;
+  std::size_t begin = 0, end = 0;  // with its braces; or from its header to its last value
+  std::vector<Entry> entries;
+};
+
+std::vector<Block> outline(std::string_view text, Syntax syntax);
+
+}  // namespace corrie
