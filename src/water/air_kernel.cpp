@@ -12,6 +12,8 @@ namespace {
 
 // One step of condensation changes a cell's warmth by this much at most.
 constexpr float most_warming = 400;
+// Vapour does not rise into air that is this much warmer, or it would pump heat up without end.
+constexpr float inversion = 200;
 
 // One vector of cells.
 struct Sample {
@@ -51,8 +53,12 @@ void flows_along(const Draught& draught, Cells from, Cells to, const std::uint8_
 
     const Ints exposure = hn::And(load(&from.shape.exposure[from.first + at]),
                                   load(&to.shape.exposure[to.first + at]));
-    const Floats push = hn::IfThenElseZero(
-        upward ? under_ceiling : exposed(exposure, AirShape::in_wind), all(draught.push));
+    Floats push = hn::IfThenElseZero(upward ? under_ceiling : exposed(exposure, AirShape::in_wind),
+                                     all(draught.push));
+    if constexpr (upward) {
+      const Floats lid = hn::Mul(hn::Sub(b.warmth, a.warmth), all(1 / inversion));
+      push = hn::Mul(push, hn::Clamp(hn::Sub(all(1.F), lid), zero, all(1.F)));
+    }
     const Floats forth =
         hn::Div(hn::Mul(width, hn::Add(all(draught.diffusion), hn::Max(push, zero))),
                 hn::Max(a.room, all(1.F)));

@@ -10,7 +10,8 @@ namespace {
 constexpr double contact = 20'000;
 constexpr double most_of_cell = 1. / 32;
 
-constexpr Units pores = full_voxel / 4;  // what ground of permeability 1 can hold
+constexpr Units pores = full_voxel / 20;          // what ground of permeability 1 can hold
+constexpr Units settled_snow = full_voxel / 200;  // the wind takes none of this
 constexpr double freezing = warmth_of(freezing_point);
 
 class Surface {
@@ -27,6 +28,7 @@ class Surface {
         contact_(contact * setting.constants.conduction),
         soaking_(setting.climate.soaking),
         drying_(due(setting.climate.drying, start_, end_)),
+        drifting_(due(8 * setting.climate.moisture, start_, end_)),
         evaporation_(due(setting.units_in(setting.constants.evaporation_rate / 1e6), start_, end_)),
         least_depth_(setting.units_in(setting.constants.evaporation_minimum / 1e6) - 0.5),
         least_warmth_(warmth_of(setting.constants.evaporation_heat)),
@@ -62,7 +64,10 @@ class Surface {
       soak();
     }
     if (tile_.ice(span) > 0) thaw();
-    if (!tile_.roofed(span)) dry();
+    if (!tile_.roofed(span)) {
+      dry();
+      blow_snow_away();
+    }
     if (volume() == 0) pass_heat(std::exchange(liquid_.heat[span], 0), cell_);
   }
 
@@ -139,6 +144,15 @@ class Surface {
     air_.heat[cell_] -= give_to_air(parcel);
   }
 
+  // Where it never thaws, snow would otherwise pile up for ever.
+  void blow_snow_away() {
+    if (tile_.ice(span_) <= settled_snow || volume() > 0) return;
+    const Units amount = std::min((tile_.ice(span_) - settled_snow) / 32, drifting_);
+    if (amount == 0) return;
+    tile_.exchange.book({-amount, -lay_ice(tile_, span_, {-amount})});
+    effect_ = liquid_moved;
+  }
+
   void soak() {
     const int permeability = tile_.bed->permeability[span_];
     if (soaking_ == 0 || permeability == 0 || tile_.ice(span_) > 0) return;
@@ -200,7 +214,7 @@ class Surface {
   Units brim_;
   std::uint64_t end_, start_;
   double contact_, soaking_;
-  Units drying_, evaporation_;
+  Units drying_, drifting_, evaporation_;
   double least_depth_, least_warmth_;
   bool evaporates_;
   int known_permeability_ = 0;
