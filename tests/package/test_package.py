@@ -21,6 +21,7 @@ def run(*command, **options):
 
 
 def configure(source, build, *options):
+    options += ("-DCMAKE_CXX_COMPILER_LAUNCHER=ccache",)
     run("cmake", "-GNinja", "-S", source, "-B", build, "-DCMAKE_BUILD_TYPE=Release", *options)
 
 
