@@ -12,6 +12,7 @@
 #include "corrie/geometry.hpp"
 #include "corrie/ledger.hpp"
 #include "corrie/materials.hpp"
+#include "corrie/schema.hpp"
 #include "corrie/value.hpp"
 
 namespace corrie {
@@ -88,8 +89,61 @@ struct Tune {
   static Tune from(const Value& table);
 };
 
+// `values` below is a table of components, each with the fields that are to be set:
+// {{"velocity", Vec3{1, 0, 0}}, {"health", {{"current", 5}}}}
+struct Spawn {
+  std::string flavour;           // "" for none
+  std::optional<Vec3> position;  // metres; by default the flavour's, else the origin
+  std::optional<Rotation> rotation;
+  std::string name;
+  Value values;
+};
+
+using EntityName = std::variant<Entity, std::string>;
+
+// Changes the flavour if one is given, then removes components, and then sets or adds others.
+struct Set {
+  EntityName entity;
+  Value values;
+  std::vector<std::string> remove;
+  std::optional<std::string> flavour;
+  bool keep_values = true;  // rather than take the new flavour's initial ones
+};
+
+struct Destroy {
+  EntityName entity;
+};
+
+struct CreateFlavour {
+  std::string name;
+  Value values;  // as under [flavours.NAME] in a scene
+};
+
+struct CopyFlavour {
+  std::string flavour;
+  std::string name;
+};
+
+// A new invariant reaches the entities that exist. A new initial value does not.
+struct SetFlavour {
+  std::string flavour;
+  Value values;
+  std::vector<std::string> unset;  // such as "base" or "health.max"; they go before `values` come
+};
+
+// Refused while anything uses it.
+struct DeleteFlavour {
+  std::string flavour;
+};
+
 using Action =
-    std::variant<Fill, SetVoxels, Pour, PourDepth, Drain, Rain, Spring, Sink, Pump, Heat, Tune>;
+    std::variant<Fill, SetVoxels, Pour, PourDepth, Drain, Rain, Spring, Sink, Pump, Heat, Tune,
+                 Spawn, Set, Destroy, CreateFlavour, CopyFlavour, SetFlavour, DeleteFlavour>;
+
+// What a command made, if it landed at once.
+struct Outcome {
+  std::vector<Entity> entities;
+};
 
 struct Command {
   Action action;

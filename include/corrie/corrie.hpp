@@ -16,5 +16,6 @@
 #include "corrie/scene.hpp"
 #include "corrie/schema.hpp"
 #include "corrie/system.hpp"
+#include "corrie/table.hpp"
 #include "corrie/value.hpp"
 #include "corrie/world.hpp"

@@ -19,6 +19,7 @@ struct SceneOptions {
   Value overrides;                    // laid out like a scene; its keys replace the source's
   std::optional<std::uint64_t> seed;  // replaces world.seed
   int threads = 0;                    // zero means one a core
+  Schema schema;                      // a program's own components, which the scene may then use
 };
 
 struct Scene {

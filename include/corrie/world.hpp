@@ -1,4 +1,5 @@
-// A world: materials, and a realm of voxels and water that runs tick by tick.
+// A world: materials and flavours, and a realm of voxels, water and entities that runs tick by
+// tick.
 //
 // A copy is independent of its original, and shares all data with it until one of them changes.
 // Many threads may read one world, or one may change it. Bad input throws Error and changes
@@ -15,11 +16,15 @@
 
 #include "corrie/commands.hpp"
 #include "corrie/constants.hpp"
+#include "corrie/entities.hpp"
+#include "corrie/flavours.hpp"
 #include "corrie/geometry.hpp"
 #include "corrie/heightfield.hpp"
 #include "corrie/layers.hpp"
 #include "corrie/ledger.hpp"
 #include "corrie/materials.hpp"
+#include "corrie/schema.hpp"
+#include "corrie/system.hpp"
 
 namespace corrie {
 
@@ -33,6 +38,8 @@ struct WorldOptions {
   Constants constants;
   Climate climate;
   Materials materials;
+  Schema schema;
+  Flavours flavours;  // made from that schema
 };
 
 struct Summary {
@@ -44,6 +51,7 @@ struct Summary {
   WaterLedger water;
   EnergyLedger energy;
   std::int64_t solid_voxels = 0;  // those that hold any solid
+  std::size_t entities = 0;
 };
 
 class World {
@@ -59,9 +67,13 @@ class World {
   ~World();
 
   // A command with a tick is checked now, and lands then. Those of one tick land in this order.
-  void apply(const Command& command);
-  void apply(Action action) { apply(Command{std::move(action)}); }
+  Outcome apply(const Command& command);
+  Outcome apply(Action action) { return apply(Command{std::move(action)}); }
 
+  // It runs in every tick from now on, after the commands and before the water.
+  void add_system(System system);
+  // If a system throws, that tick ends without the systems after it or anything deferred, and the
+  // exception is then passed on.
   void step(std::uint64_t ticks = 1);
   // Whether no command is pending, and another tick would move no water.
   [[nodiscard]] bool at_rest() const;
@@ -76,6 +88,9 @@ class World {
   [[nodiscard]] const Constants& constants() const;
   [[nodiscard]] const Climate& climate() const;
   [[nodiscard]] const Materials& materials() const;
+  [[nodiscard]] const Flavours& flavours() const;
+  [[nodiscard]] const Entities& entities() const;
+  [[nodiscard]] Entities& entities();
   [[nodiscard]] int threads() const;
   void set_threads(int threads);
 

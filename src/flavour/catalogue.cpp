@@ -221,6 +221,17 @@ Symbols Catalogue::symbols() const {
   };
 }
 
+void Catalogue::require_made_from(const Schema& schema) const {
+  for (const Page<Flavour>& flavour : flavours) {
+    for (const Part& part : flavour->parts) {
+      const Definition* const known = schema.find(part.type->name);
+      if (known != nullptr && known->type == part.type && known->id == part.id) continue;
+      throw Error(fmt::format("flavour {} was made from another schema, in which {} differs",
+                              quote(flavour->name), quote(part.type->name)));
+    }
+  }
+}
+
 std::vector<Draft> Catalogue::drafts() const {
   std::vector<Draft> all;
   all.reserve(flavours.size() + 1);

@@ -48,6 +48,7 @@ struct Catalogue {
   [[nodiscard]] Names names() const;
   // They borrow this catalogue, and know no entities.
   [[nodiscard]] Symbols symbols() const;
+  void require_made_from(const Schema& schema) const;
   // One for each flavour, unchanged.
   [[nodiscard]] std::vector<Draft> drafts() const;
 };

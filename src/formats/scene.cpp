@@ -105,7 +105,7 @@ BuiltScene build_scene(ScenePlan plan) {
 Scene load_scene(const std::filesystem::path& source, const SceneOptions& options) {
   SceneText text = read_source(source);
   if (!options.overrides.is_null()) overlay(text.scene, options.overrides);
-  ScenePlan plan = plan_scene(text.scene, text.folder);
+  ScenePlan plan = plan_scene(text.scene, text.folder, options.schema);
   plan.world.seed = options.seed.value_or(plan.world.seed);
   plan.world.threads = options.threads;
   BuiltScene built = build_scene(std::move(plan));

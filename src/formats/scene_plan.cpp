@@ -179,13 +179,15 @@ void read_commands(const Reader& list, ScenePlan& plan) {
     list.fail(R"("do" must be a list of commands: in TOML, head each one with [[do]], not [do])");
   }
   for (const Reader& item : list.items()) plan.commands.push_back(Command::from(item.value()));
+  std::ranges::stable_sort(plan.commands, {}, &Command::tick);
 }
 
 }  // namespace
 
-ScenePlan plan_scene(const Value& scene, const fs::path& folder) {
+ScenePlan plan_scene(const Value& scene, const fs::path& folder, const Schema& schema) {
   const Reader root(scene, "the scene");
-  allow(root, {"world", "terrain", "climate", "constants", "materials", "do"});
+  allow(root,
+        {"world", "terrain", "climate", "constants", "materials", "components", "flavours", "do"});
   ScenePlan plan = {.size_place = scene.place()};
   if (root.members().empty()) {
     plan.warnings.push_back(to_string(Place{scene.place().file}) +
@@ -194,6 +196,11 @@ ScenePlan plan_scene(const Value& scene, const fs::path& folder) {
   if (const auto table = section(root, "world")) read_world(*table, plan);
   if (const auto table = section(root, "materials")) {
     plan.world.materials = Materials::from(table->value());
+  }
+  plan.world.schema = schema;
+  if (const auto table = root.find("components")) plan.world.schema.define_all(table->value());
+  if (const auto table = root.find("flavours")) {
+    plan.world.flavours = Flavours(plan.world.schema, table->value());
   }
   if (const auto table = section(root, "terrain")) read_terrain(*table, folder, plan);
   if (const auto table = section(root, "constants"))

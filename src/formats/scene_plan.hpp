@@ -28,7 +28,7 @@ struct ScenePlan {
   bool temperate = false;
   Tune constants, climate;
   std::variant<std::monostate, TerrainFile, GeneratedValley> terrain;
-  std::vector<Command> commands;
+  std::vector<Command> commands;  // in the order that they land
   std::optional<std::uint64_t> ticks;
   std::string credit;
   std::vector<std::string> warnings;
@@ -37,7 +37,8 @@ struct ScenePlan {
   Place size_place, terrain_place;
 };
 
-// Paths in the scene are relative to `folder`.
-ScenePlan plan_scene(const Value& scene, const std::filesystem::path& folder);
+// Paths in the scene are relative to `folder`. Its components are added to those of `schema`.
+ScenePlan plan_scene(const Value& scene, const std::filesystem::path& folder,
+                     const Schema& schema = {});
 
 }  // namespace corrie

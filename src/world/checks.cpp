@@ -8,6 +8,7 @@
 #include "core/reader.hpp"
 #include "voxel/names.hpp"
 #include "water/tiles.hpp"
+#include "world/entity_commands.hpp"
 #include "world/settings.hpp"
 
 namespace corrie {
@@ -73,6 +74,8 @@ class Check {
   void operator()(const Tune& tune) const {
     citing("values", [&] { (void)Settings().tuned(tune); });
   }
+
+  void operator()(const EntityAction auto& /*command*/) const {}  // these are rehearsed
 
   [[noreturn]] void fail(std::string_view key, std::string_view message) const {
     const Value* value = command_->source.find(key);
@@ -153,8 +156,10 @@ class Check {
 }  // namespace
 
 std::string_view op_of(const Action& action) {
-  constexpr std::array ops = {"fill",   "set_voxels", "pour", "pour", "drain", "rain",
-                              "spring", "sink",       "pump", "heat", "tune"};
+  constexpr std::array ops = {
+      "fill",   "set_voxels", "pour",           "pour",         "drain",       "rain",
+      "spring", "sink",       "pump",           "heat",         "tune",        "spawn",
+      "set",    "destroy",    "create_flavour", "copy_flavour", "set_flavour", "delete_flavour"};
   static_assert(ops.size() == std::variant_size_v<Action>);
   return ops.at(action.index());
 }

@@ -7,6 +7,7 @@
 #include "corrie/commands.hpp"
 #include "voxel/names.hpp"
 #include "world/checks.hpp"
+#include "world/entity_commands.hpp"
 
 namespace corrie {
 namespace {
@@ -94,6 +95,71 @@ Action read_tune(const Reader& table) {
   return Tune::from(table["values"].value());
 }
 
+Value read_values(const Reader& table) {
+  const auto values = table.find("values");
+  if (values && values->value().get_if<Value::Table>() == nullptr) values->must_be("a table");
+  return values ? values->value() : Value();
+}
+
+std::vector<std::string> read_names(const Reader& table, std::string_view key) {
+  std::vector<std::string> names;
+  if (const auto list = table.find(key)) {
+    for (const Reader& name : list->items()) names.push_back(name.string());
+  }
+  return names;
+}
+
+EntityName read_entity(const Reader& table) {
+  const Reader entity = table["entity"];
+  if (const auto* name = entity.value().get_if<std::string>()) return *name;
+  return read_entity_id(entity);
+}
+
+Action read_spawn(const Reader& table) {
+  Spawn spawn = {.values = read_values(table)};
+  if (table.find("flavour") || spawn.values.is_null()) spawn.flavour = table["flavour"].string();
+  if (const auto key = table.find("position")) spawn.position = key->vec3();
+  if (const auto key = table.find("rotation")) {
+    const std::vector<Reader> q = key->items(4);
+    spawn.rotation = {q[0].number(), q[1].number(), q[2].number(), q[3].number()};
+  }
+  if (const auto key = table.find("name")) spawn.name = key->string();
+  return spawn;
+}
+
+Action read_set(const Reader& table) {
+  Set set = {read_entity(table), read_values(table), read_names(table, "remove")};
+  if (const auto key = table.find("flavour")) set.flavour = key->string();
+  if (const auto key = table.find("keep_values")) {
+    if (!set.flavour) key->fail(R"("keep_values" in set goes with "flavour")");
+    set.keep_values = key->boolean();
+  }
+  if (set.values.is_null() && !table.find("remove") && !set.flavour) {
+    table.fail(R"(set needs "values", "remove" or "flavour")");
+  }
+  return set;
+}
+
+Action read_destroy(const Reader& table) {
+  return Destroy{read_entity(table)};
+}
+
+Action read_create_flavour(const Reader& table) {
+  return CreateFlavour{table["name"].string(), read_values(table)};
+}
+
+Action read_copy_flavour(const Reader& table) {
+  return CopyFlavour{table["flavour"].string(), table["name"].string()};
+}
+
+Action read_set_flavour(const Reader& table) {
+  return SetFlavour{table["flavour"].string(), read_values(table), read_names(table, "unset")};
+}
+
+Action read_delete_flavour(const Reader& table) {
+  return DeleteFlavour{table["flavour"].string()};
+}
+
 struct Op {
   std::string_view name;
   Action (*read)(const Reader&);
@@ -117,6 +183,13 @@ std::vector<Op> all_ops() {
       {"pump", read_source<Pump>, false, {"at", "to", "rate", "name"}},
       {"heat", read_heat, true, {"value"}},
       {"tune", read_tune, false, {"values"}},
+      {"spawn", read_spawn, false, {"flavour", "position", "rotation", "name", "values"}},
+      {"set", read_set, false, {"entity", "values", "remove", "flavour", "keep_values"}},
+      {"destroy", read_destroy, false, {"entity"}},
+      {"create_flavour", read_create_flavour, false, {"name", "values"}},
+      {"copy_flavour", read_copy_flavour, false, {"flavour", "name"}},
+      {"set_flavour", read_set_flavour, false, {"flavour", "values", "unset"}},
+      {"delete_flavour", read_delete_flavour, false, {"flavour"}},
   };
 }
 

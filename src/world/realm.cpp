@@ -6,6 +6,7 @@
 
 #include "core/reader.hpp"
 #include "world/checks.hpp"
+#include "world/entity_commands.hpp"
 
 namespace corrie {
 
@@ -41,6 +42,7 @@ struct Realm::Perform {
     realm.settings_ = realm.settings_.tuned(tune);
     water.retune();
   }
+  void operator()(const EntityAction auto& /*command*/) const {}  // these go to carry_out()
 
   // Every change of solid comes through here, on its way to the systems that depend on it.
   void pass_on(const Edit& edit) const {
@@ -63,26 +65,33 @@ Realm::Realm(const WorldOptions& options, Terrain terrain)
   }
 }
 
+void Realm::land_commands(Population& population, const Jobs& jobs) {
+  while (const auto due = schedule_.take(tick_)) perform(*due, population, jobs);
+}
+
 void Realm::step(const Jobs& jobs) {
-  while (const auto due = schedule_.take(tick_)) perform(*due, jobs);
   water_.step(setting(jobs));
   ++tick_;
 }
 
-void Realm::give(const Command& command, const Jobs& jobs) {
+Outcome Realm::give(const Command& command, Population& population, const Jobs& jobs) {
   check(command, terrain_, tick_);
   Schedule::Entry entry = {command.action, place_of(command)};
-  number_source(entry.action);
-  if (command.tick) {
-    schedule_.add(*command.tick, std::move(entry));
-  } else {
-    perform(entry, jobs);
+  if (is_about_entities(entry.action)) {
+    entry.keys = keys_of(command);
+    if (command.tick) rehearse(entry, *command.tick, population, schedule_);
   }
+  number_source(entry.action);
+  if (!command.tick) return perform(entry, population, jobs);
+  schedule_.add(*command.tick, std::move(entry));
+  return {};
 }
 
-void Realm::perform(const Schedule::Entry& entry, const Jobs& jobs) {
+Outcome Realm::perform(const Schedule::Entry& entry, Population& population, const Jobs& jobs) {
+  if (is_about_entities(entry.action)) return carry_out(entry, population, schedule_);
   try {
     std::visit(Perform{*this, water_, setting(jobs)}, entry.action);
+    return {};
   } catch (const Error& error) {
     fail_at(entry.place, fmt::format("in {}, {}", op_of(entry.action), error.what()));
   }
@@ -92,7 +101,7 @@ void Realm::perform(const Schedule::Entry& entry, const Jobs& jobs) {
 void Realm::number_source(Action& action) {
   std::visit(
       [&](auto& source) {
-        if constexpr (requires { source.name; }) {
+        if constexpr (requires { source.rate; }) {
           if (source.name.empty()) return;
           const auto known = source_numbers_.try_emplace(source.name, source_numbers_.size()).first;
           source.name = std::to_string(known->second);

@@ -1,5 +1,6 @@
 // One space of a world, with its own seed, clock, constants and ledgers. It holds all of its own
-// state and refers to nothing outside, so it can be copied, stepped or reset alone.
+// state but its entities, and refers to nothing outside, so it can be copied, stepped or reset
+// alone.
 #pragma once
 
 #include <cstdint>
@@ -10,6 +11,7 @@
 #include "corrie/world.hpp"
 #include "voxel/terrain.hpp"
 #include "water/water.hpp"
+#include "world/population.hpp"
 #include "world/schedule.hpp"
 #include "world/settings.hpp"
 
@@ -20,7 +22,9 @@ class Realm {
   Realm(const WorldOptions& options, Terrain terrain);
 
   // Checks it, then carries it out or keeps it for its tick.
-  void give(const Command& command, const Jobs& jobs);
+  Outcome give(const Command& command, Population& population, const Jobs& jobs);
+  // The start of a tick, and the end. Systems run in between.
+  void land_commands(Population& population, const Jobs& jobs);
   void step(const Jobs& jobs);
   void prune() { terrain_.prune(); }
 
@@ -35,7 +39,7 @@ class Realm {
  private:
   struct Perform;
 
-  void perform(const Schedule::Entry& entry, const Jobs& jobs);
+  Outcome perform(const Schedule::Entry& entry, Population& population, const Jobs& jobs);
   void number_source(Action& action);
 
   Terrain terrain_;

@@ -2,13 +2,15 @@
 
 #include <utility>
 
+#include "world/entity_commands.hpp"
+
 namespace corrie {
 namespace {
 
 // Hashes values by what they mean, and never by bytes that may hold padding or addresses.
 class Digest {
  public:
-  explicit Digest(Hasher& hasher) : hasher_(&hasher) {}
+  Digest(Hasher& hasher, const Schedule::Entry& entry) : hasher_(&hasher), entry_(&entry) {}
 
   void operator()(const Fill& c) { add(c.region, c.material); }
   void operator()(const SetVoxels& c) {
@@ -26,6 +28,7 @@ class Digest {
   void operator()(const Tune& c) {
     for (const auto& [name, value] : c.values) add(name, value);
   }
+  void operator()(const EntityAction auto& /*command*/) { add(entry_->meaning); }
 
  private:
   template <class... T>
@@ -44,6 +47,7 @@ class Digest {
   }
 
   Hasher* hasher_;
+  const Schedule::Entry* entry_;
 };
 
 }  // namespace
@@ -61,10 +65,15 @@ std::optional<Schedule::Entry> Schedule::take(std::uint64_t now) {
   return entry;
 }
 
+const Schedule::Entries& Schedule::entries() const {
+  static const Entries none;
+  return queue_ ? queue_->entries : none;
+}
+
 void Schedule::Queue::hash_into(Hasher& hasher) const {
   for (const auto& [tick, entry] : entries) {
     hasher.add(tick, static_cast<std::uint32_t>(entry.action.index()));
-    std::visit(Digest(hasher), entry.action);
+    std::visit(Digest(hasher, entry), entry.action);
   }
 }
 

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "core/page.hpp"
 #include "corrie/commands.hpp"
@@ -15,18 +17,25 @@ class Schedule {
   struct Entry {
     Action action;
     Place place;  // for errors alone, and so not hashed
+
+    // Of a command about entities.
+    Value keys;
+    Hash meaning = 0;
+    std::vector<std::string> flavours;  // those that it names
   };
+  using Entries = std::multimap<std::uint64_t, Entry>;  // by tick
 
   void add(std::uint64_t tick, Entry entry);
   // The first given of those that are due.
   std::optional<Entry> take(std::uint64_t now);
 
+  [[nodiscard]] const Entries& entries() const;
   [[nodiscard]] bool empty() const { return !queue_; }
   [[nodiscard]] Hash hash() const { return queue_.hash(); }
 
  private:
   struct Queue {
-    std::multimap<std::uint64_t, Entry> entries;
+    Entries entries;
 
     void hash_into(Hasher& hasher) const;
   };

@@ -2,12 +2,14 @@
 
 #include "core/jobs.hpp"
 #include "corrie/world.hpp"
+#include "world/population.hpp"
 #include "world/realm.hpp"
 
 namespace corrie {
 
 struct World::State {
   Realm main;
+  Population population;
 
   // These have no bearing on any result.
   Jobs jobs;

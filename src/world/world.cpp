@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 
 #include <chrono>
+#include <exception>
 #include <utility>
 
 #include "corrie/error.hpp"
+#include "ecs/store.hpp"
+#include "flavour/catalogue.hpp"
 #include "world/state.hpp"
 
 namespace corrie {
@@ -21,13 +24,43 @@ Jobs make_jobs(int threads) {
   return Jobs(threads);
 }
 
+Population populate(const WorldOptions& options, const Jobs& jobs) {
+  options.flavours.catalogue().require_made_from(options.schema);
+  Population population = {Entities(options.schema), options.flavours};
+  population.entities.store().jobs = jobs;
+  population.entities.store().realm(0).seed = options.seed;
+  return population;
+}
+
+void require_between_ticks(const Entities& entities) {
+  if (entities.store().walks != 0)
+    throw Error("a world cannot be changed during a tick or a query");
+}
+
+void run_tick(const World& world, Realm& realm, Population& population, const Jobs& jobs) {
+  realm.land_commands(population, jobs);
+  Deferred later;
+  std::exception_ptr failure;
+  try {
+    const Visit visit = {
+        .seconds = 1 / world.tick_rate(), .flavours = &population.flavours, .world = &world};
+    population.scheduler.run(population.entities, visit, later);
+  } catch (...) {
+    failure = std::current_exception();  // the tick still ends, so that every clock agrees
+  }
+  realm.step(jobs);
+  fence(population.entities, later);
+  if (failure) std::rethrow_exception(failure);
+}
+
 }  // namespace
 
 World::World(const WorldOptions& options) {
   Terrain air(options.size.value_or(default_size), options.voxel_size.value_or(1),
               options.materials);
+  const Jobs jobs = make_jobs(options.threads);
   state_ =
-      std::make_unique<State>(State{Realm(options, std::move(air)), make_jobs(options.threads)});
+      std::make_unique<State>(State{Realm(options, std::move(air)), populate(options, jobs), jobs});
 }
 
 World::World(const WorldOptions& options, const Heightfield& terrain) {
@@ -38,7 +71,8 @@ World::World(const WorldOptions& options, const Heightfield& terrain) {
   }
   const Jobs jobs = make_jobs(options.threads);
   Terrain ground = Terrain::from(terrain, options.size, options.materials, jobs);
-  state_ = std::make_unique<State>(State{Realm(options, std::move(ground)), jobs});
+  state_ = std::make_unique<State>(
+      State{Realm(options, std::move(ground)), populate(options, jobs), jobs});
 }
 
 World::World(const World& other) : state_(std::make_unique<State>(*other.state_)) {}
@@ -50,14 +84,24 @@ World& World::operator=(World other) noexcept {
   return *this;
 }
 
-void World::apply(const Command& command) {
-  state_->main.give(command, state_->jobs);
+Outcome World::apply(const Command& command) {
+  require_between_ticks(entities());
+  return state_->main.give(command, state_->population, state_->jobs);
+}
+
+void World::add_system(System system) {
+  require_between_ticks(entities());
+  state_->population.scheduler.add(std::move(system), entities().schema());
 }
 
 void World::step(std::uint64_t ticks) {
+  require_between_ticks(entities());
+  state_->population.scheduler.require_complete();
   using Clock = std::chrono::steady_clock;
   const Clock::time_point start = Clock::now();
-  for (std::uint64_t n = 0; n < ticks; ++n) state_->main.step(state_->jobs);
+  for (std::uint64_t n = 0; n < ticks; ++n) {
+    run_tick(*this, state_->main, state_->population, state_->jobs);
+  }
   if (ticks > 0) state_->seconds += std::chrono::duration<double>(Clock::now() - start).count();
 }
 
@@ -66,6 +110,7 @@ void World::prune() {
 }
 void World::set_threads(int threads) {
   state_->jobs = make_jobs(threads);
+  entities().store().jobs = state_->jobs;
 }
 
 bool World::at_rest() const {
@@ -98,6 +143,15 @@ const Climate& World::climate() const {
 const Materials& World::materials() const {
   return state_->main.terrain().materials();
 }
+const Flavours& World::flavours() const {
+  return state_->population.flavours;
+}
+const Entities& World::entities() const {
+  return state_->population.entities;
+}
+Entities& World::entities() {
+  return state_->population.entities;
+}
 int World::threads() const {
   return state_->jobs.threads();
 }
@@ -105,7 +159,9 @@ std::uint64_t World::tick() const {
   return state_->setting().tick;
 }
 std::uint64_t World::hash() const {
-  return state_->main.hash();
+  const Hash realm = state_->main.hash();
+  const Hash population = state_->population.hash();
+  return population == 0 ? realm : Hasher().add(realm, population).result();
 }
 WaterLedger World::water_ledger() const {
   return state_->main.water().water_ledger();
@@ -122,7 +178,8 @@ Summary World::summary() const {
           .size = size(),
           .water = water_ledger(),
           .energy = energy_ledger(),
-          .solid_voxels = state_->main.terrain().solid_voxels()};
+          .solid_voxels = state_->main.terrain().solid_voxels(),
+          .entities = entities().size()};
 }
 
 }  // namespace corrie

@@ -1,1 +1,1 @@
-corrie_test(world SOURCES commands_test.cpp world_test.cpp USES world)
+corrie_test(world SOURCES commands_test.cpp population_test.cpp world_test.cpp USES world)

@@ -1,0 +1,47 @@
+// The world as a table: a row for each entity, with its components and its flavour's invariants.
+//
+//   const corrie::EntityTable hurt(world, {.with = {"position"}, .where = "health.current < 10"});
+//   for (std::size_t at = 0; at < hurt.size(); ++at) std::cout << to_json(hurt.row(at)) << '\n';
+//
+// It shares the entities as they were when it was made, and no later change reaches it.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "corrie/entities.hpp"
+#include "corrie/flavours.hpp"
+#include "corrie/value.hpp"
+
+namespace corrie {
+
+class World;
+
+struct Selection {
+  std::vector<std::string> with;  // components and invariants that a row must have
+  std::string where;              // a condition that it must meet
+};
+
+class EntityTable {
+ public:
+  explicit EntityTable(const World& world, const Selection& selection = {});
+
+  // Rows are in order of id.
+  [[nodiscard]] std::size_t size() const { return rows_.size(); }
+  [[nodiscard]] Entity entity(std::size_t row) const { return rows_.at(row); }
+  // {"id": 7, "name": "a", "flavour": "crate", "realm": "main", "position": [0.0, 1.0, 0.0]}
+  [[nodiscard]] Value row(std::size_t row) const;
+
+  // The same laid flat, with a column for each field that any row has, such as "position.x".
+  [[nodiscard]] std::vector<std::string> columns() const;
+  [[nodiscard]] std::vector<Value> cells(std::size_t row) const;  // null where it has none
+
+ private:
+  Entities entities_;
+  Flavours flavours_;
+  std::vector<Entity> rows_;
+  std::vector<const Definition*> shown_;  // in a schema that copies of the table share
+};
+
+}  // namespace corrie

@@ -1,0 +1,100 @@
+#include "corrie/table.hpp"
+
+#include <algorithm>
+
+#include "core/fields.hpp"
+#include "corrie/world.hpp"
+#include "world/condition.hpp"
+#include "world/rows.hpp"
+
+namespace corrie {
+namespace {
+
+// Calls visit(name, type, offset) for each field that is not itself made of fields.
+template <class Visit>
+void for_each_leaf(const std::string& name, const Type& type, std::size_t offset, Visit visit) {
+  if (type.fields.empty()) visit(name, type, offset);
+  for (const Field& field : type.fields) {
+    for_each_leaf(type.form == Form::single ? name : name + "." + field.name, *field.type,
+                  offset + field.offset, visit);
+  }
+}
+
+Value::Table identity(const Rows& rows, Entity entity) {
+  const std::string_view name = rows.entities.name_of(entity);
+  const detail::Flavour* const flavour = rows.flavour_of(entity);
+  return {{"id", entity.id()},
+          {"name", name.empty() ? Value() : Value(name)},
+          {"flavour", flavour == nullptr ? Value() : Value(flavour->name)},
+          {"realm", Rows::realm_name(entity)}};
+}
+
+}  // namespace
+
+EntityTable::EntityTable(const World& world, const Selection& selection)
+    : entities_(world.entities()), flavours_(world.flavours()) {
+  const Rows rows = {entities_, flavours_};
+  const Schema& schema = entities_.schema();
+  std::vector<const Definition*> required;
+  required.reserve(selection.with.size());
+  for (const std::string& name : selection.with) required.push_back(&schema[name]);
+  const Condition meets = parse_condition(selection.where, rows);
+
+  std::as_const(entities_).query().each([&](Entity entity) {
+    const auto has = [&](const Definition* part) { return rows.find(entity, *part) != nullptr; };
+    if (std::ranges::all_of(required, has) && meets(entity)) rows_.push_back(entity);
+  });
+  std::ranges::sort(rows_);
+
+  for (const std::string_view name : part_names(schema)) {
+    const Definition* const part = &schema[name];
+    const auto has = [&](Entity entity) { return rows.find(entity, *part) != nullptr; };
+    if (std::ranges::count(required, part) > 0 || std::ranges::any_of(rows_, has)) {
+      shown_.push_back(part);
+    }
+  }
+}
+
+Value EntityTable::row(std::size_t row) const {
+  const Rows rows = {entities_, flavours_};
+  const Symbols symbols = flavours_.catalogue().symbols();
+  Value::Table members = identity(rows, entity(row));
+  for (const Definition* part : shown_) {
+    const void* const value = rows.find(entity(row), *part);
+    if (value != nullptr) members.push_back({part->name(), to_value(*part->type, value, symbols)});
+  }
+  return members;
+}
+
+std::vector<std::string> EntityTable::columns() const {
+  std::vector<std::string> names = {"id", "name", "flavour", "realm"};
+  for (const Definition* part : shown_) {
+    for_each_leaf(
+        part->name(), *part->type, 0,
+        [&](const std::string& name, const Type&, std::size_t) { names.push_back(name); });
+  }
+  return names;
+}
+
+std::vector<Value> EntityTable::cells(std::size_t row) const {
+  const Rows rows = {entities_, flavours_};
+  const Symbols symbols = flavours_.catalogue().symbols();
+  std::vector<Value> all;
+  for (Value::Member& member : identity(rows, entity(row))) all.push_back(std::move(member.value));
+  for (const Definition* part : shown_) {
+    const void* const value = rows.find(entity(row), *part);
+    for_each_leaf({}, *part->type, 0,
+                  [&](const std::string&, const Type& type, std::size_t offset) {
+                    if (value == nullptr) {
+                      all.emplace_back();
+                    } else if (type.kind == Type::Kind::record) {
+                      all.emplace_back(true);  // a tag, which has no fields
+                    } else {
+                      all.push_back(to_value(type, offset_by(value, offset), symbols));
+                    }
+                  });
+  }
+  return all;
+}
+
+}  // namespace corrie
