@@ -1,6 +1,6 @@
 #include "arguments.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <CLI/CLI.hpp>
 
 #include <charconv>
@@ -73,7 +73,14 @@ void add_output(CLI::App& command, const char* option, std::string& file,
       ->check(CLI::Validator(check, ""));
 }
 
-void add_run_options(CLI::App& command, RunRequest& request, const char* ticks_help) {
+CLI::App& add_run_command(CLI::App& parent, const char* name, const char* help, RunRequest& request,
+                          RunRequest::Verb verb) {
+  CLI::App& command = *parent.add_subcommand(name, help);
+  command.callback([&request, verb] { request.verb = verb; });
+  const char* const ticks_help =
+      verb == RunRequest::Verb::run
+          ? "How many to run (default: the scene's world.ticks, else 1000)"
+          : "How many to run first (default: 0)";
   command.add_option("SOURCE", request.source, source_help)->type_name("")->required();
   add_whole_number(command, "--ticks", request.ticks, ticks_help);
   command.add_flag("--until-rest", request.until_rest,
@@ -91,12 +98,75 @@ void add_run_options(CLI::App& command, RunRequest& request, const char* ticks_h
   add_whole_number(command, "--seed", request.seed, "Replace the scene's world.seed");
   add_whole_number(command, "--threads", request.threads,
                    "Never changes a result (default: one a core)", max_threads);
-  command.add_option("--realm", request.realm, "The realm to export or draw (default: main)")
+  command
+      .add_option("--realm", request.realm, "The realm to export, query or draw (default: main)")
       ->type_name("NAME");
   add_output(command, "--picture", request.picture, ".png", "Draw a map of the result");
   add_output(command, "--plot", request.plot, ".svg", "Chart the ledgers over time");
   add_output(command, "--record", request.record, ".csv", "Write the ledgers over time");
-  command.add_flag("--json", request.json, "Print the summary as JSON");
+  command.add_flag("--json", request.json, "Print one JSON value, and nothing else");
+  return command;
+}
+
+void add_query(CLI::App& program, RunRequest& request) {
+  CLI::App& query = add_run_command(program, "query", "Print the entities as a table", request,
+                                    RunRequest::Verb::query);
+  query.add_option("--with", request.with, "Only those that have all of these")
+      ->type_name("COMPONENT,...")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->take_all();
+  const auto store_all = [&](const std::vector<std::string>& conditions) {
+    request.where = conditions.size() == 1 ? conditions.front()
+                                           : fmt::format("({})", fmt::join(conditions, ") and ("));
+  };
+  query
+      .add_option_function<std::vector<std::string>>(
+          "--where", store_all, "Such as \"flavour == 'cow' and health.current < 10\"")
+      ->type_name("EXPR")
+      ->allow_extra_args(false)
+      ->take_all();
+  query.add_flag("--csv", request.csv, "Print CSV")->excludes("--json");
+}
+
+CLI::App& add_flavours(CLI::App& program, RunRequest& list, FlavourRequest& edit) {
+  using Verb = FlavourRequest::Verb;
+  CLI::App& flavours =
+      *program.add_subcommand("flavours", "List a scene's flavours, or edit them in its file");
+  flavours.require_subcommand(1);
+  flavours.footer(
+      "Examples:\n"
+      "  corrie flavours create farm.toml calf base=cow health.max=40\n"
+      "  corrie flavours set farm.toml calf --unset health.max");
+  add_run_command(flavours, "list", "Print them", list, RunRequest::Verb::list_flavours)
+      .add_flag("--toml", list.toml, "Print them as a scene's tables")
+      ->excludes("--json");
+
+  const auto add_edit = [&](const char* name, const char* help, Verb verb) -> CLI::App& {
+    CLI::App& command = *flavours.add_subcommand(name, help);
+    command.callback([&edit, verb] { edit.verb = verb; });
+    command.add_option("SCENE", edit.scene, "A .toml or .json file")->type_name("")->required();
+    command.add_option("NAME", edit.flavour, "The flavour")->type_name("")->required();
+    if (verb == Verb::create || verb == Verb::set) {
+      command.add_option("KEY=VALUE", edit.settings, "Such as base=cow or health.max=40")
+          ->type_name("")
+          ->take_all()
+          ->check(pair_of("KEY=VALUE, such as health.max=40"));
+    }
+    return command;
+  };
+  add_edit("create", "Add one", Verb::create);
+  add_edit("copy", "Add one that is like another", Verb::copy)
+      .add_option("COPY", edit.copy, "The name of the new one")
+      ->type_name("")
+      ->required();
+  add_edit("set", "Change one", Verb::set)
+      .add_option("--unset", edit.unset, "Take a key out, so that it is inherited; may be repeated")
+      ->type_name("KEY")
+      ->allow_extra_args(false)
+      ->take_all();
+  add_edit("delete", "Remove one that nothing uses", Verb::erase);
+  return flavours;
 }
 
 // CLI11 would list every argument after a misspelt one as unexpected.
@@ -106,19 +176,16 @@ void check_spelling(const CLI::App& program) {
   const std::string word = left.front().substr(0, left.front().find('='));
   std::vector<std::string> names;
   const bool is_option = word.starts_with('-');
+  const CLI::App* command = &program;
+  while (command->remaining().empty()) command = command->get_subcommands().front();
   if (is_option) {
-    const auto chosen = program.get_subcommands();
-    const CLI::App& command = program.remaining().empty() ? *chosen.front() : program;
-    for (const CLI::Option* option : command.get_options()) {
+    for (const CLI::Option* option : command->get_options()) {
       if (option->nonpositional()) names.push_back(option->get_name());
     }
-    if (&command == &program) throw UsageError(quote(word) + " must follow a command");
-  } else if (program.get_subcommands().empty()) {
-    for (const CLI::App* command : program.get_subcommands({})) {
-      names.push_back(command->get_name());
-    }
+    if (command == &program) throw UsageError(quote(word) + " must follow a command");
   } else {
-    return;
+    for (const CLI::App* known : command->get_subcommands({})) names.push_back(known->get_name());
+    if (names.empty() || !command->get_subcommands().empty()) return;
   }
   throw UsageError(fmt::format("unknown {} {}{}", is_option ? "option" : "command", quote(word),
                                suggestion(word, Names(names.begin(), names.end()))));
@@ -138,11 +205,9 @@ Request parse_arguments(int count, const char* const* arguments) {
       "  corrie export hills.tif depth=lakes.tif --rain 50 --until-rest");
 
   RunRequest run;
-  add_run_options(*program.add_subcommand("run", "Simulate, and print the summary"), run,
-                  "How many to run (default: the scene's world.ticks, else 1000)");
-
-  CLI::App& exporting = *program.add_subcommand("export", "Write layers, and print the summary");
-  add_run_options(exporting, run, "How many to run first (default: 0)");
+  add_run_command(program, "run", "Simulate, and print the summary", run, RunRequest::Verb::run);
+  CLI::App& exporting = add_run_command(program, "export", "Write layers, and print the summary",
+                                        run, RunRequest::Verb::export_layers);
   exporting
       .add_option("LAYER=FILE", run.layers,
                   "solid, water, vapour, biomass, material or heat, to .npy;\n"
@@ -151,6 +216,10 @@ Request parse_arguments(int count, const char* const* arguments) {
       ->required()
       ->take_all()
       ->check(pair_of("LAYER=FILE, such as depth=lakes.tif"));
+
+  add_query(program, run);
+  FlavourRequest edit;
+  const CLI::App& flavours = add_flavours(program, run, edit);
 
   InfoRequest info;
   CLI::App& describing = *program.add_subcommand("info", "Say what a file holds");
@@ -170,7 +239,11 @@ Request parse_arguments(int count, const char* const* arguments) {
     throw UsageError(fmt::format("{}; see corrie --help", error.what()));
   }
   if (describing.parsed()) return info;
-  return run;
+  if (!flavours.parsed() || flavours.got_subcommand("list")) return run;
+  if (edit.verb == FlavourRequest::Verb::set && edit.settings.empty() && edit.unset.empty()) {
+    throw UsageError("flavours set needs KEY=VALUE or --unset KEY");
+  }
+  return edit;
 }
 
 }  // namespace corrie::cli

@@ -10,8 +10,11 @@
 
 namespace corrie::cli {
 
-// `run` and `export`. A file that is not wanted has no name.
+// The commands that run a world, and then report on it. A file that is not wanted has no name.
 struct RunRequest {
+  enum class Verb : std::uint8_t { run, export_layers, query, list_flavours };
+
+  Verb verb = Verb::run;
   std::string source;
   std::vector<std::string> settings;  // KEY=VALUE
   std::optional<std::uint64_t> seed;
@@ -24,7 +27,19 @@ struct RunRequest {
   std::string realm = "main";
   std::vector<std::string> layers;  // LAYER=FILE; only `export` has any
   std::string picture, plot, record;
-  bool json = false;
+  std::vector<std::string> with;
+  std::string where;
+  bool json = false, csv = false, toml = false;
+};
+
+// A change to the flavours in a scene's file.
+struct FlavourRequest {
+  enum class Verb : std::uint8_t { create, copy, set, erase };
+
+  Verb verb = Verb::create;
+  std::string scene, flavour, copy;
+  std::vector<std::string> settings;  // KEY=VALUE
+  std::vector<std::string> unset;
 };
 
 struct InfoRequest {
@@ -37,7 +52,7 @@ struct Reply {
   std::string text;
 };
 
-using Request = std::variant<RunRequest, InfoRequest, Reply>;
+using Request = std::variant<RunRequest, FlavourRequest, InfoRequest, Reply>;
 
 class UsageError : public std::runtime_error {
  public:

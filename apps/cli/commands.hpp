@@ -9,6 +9,7 @@
 namespace corrie::cli {
 
 std::string answer(const RunRequest& request);
+std::string answer(const FlavourRequest& request);
 std::string answer(const InfoRequest& request);
 
 // A line on standard error, such as "warning: TEXT".

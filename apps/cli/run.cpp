@@ -1,4 +1,4 @@
-// `corrie run` and `corrie export`: build the world, run it, and write what was asked for.
+// The commands that take a SOURCE: build the world, run it, and write what was asked for.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -16,6 +16,7 @@
 #include "formats/picture.hpp"
 #include "formats/recording.hpp"
 #include "formats/scene.hpp"
+#include "listings.hpp"
 #include "progress.hpp"
 #include "summary.hpp"
 
@@ -77,7 +78,7 @@ void check_outputs(const RunRequest& request, const std::vector<LayerExport>& la
 std::uint64_t ticks_to_run(const RunRequest& request, const Scene& scene) {
   if (request.ticks) return *request.ticks;
   if (request.until_rest) return default_cap;
-  return request.layers.empty() ? scene.ticks.value_or(default_ticks) : 0;
+  return request.verb == RunRequest::Verb::run ? scene.ticks.value_or(default_ticks) : 0;
 }
 
 Recording simulate(World& world, std::uint64_t ticks, const RunRequest& request) {
@@ -154,6 +155,8 @@ std::string answer(const RunRequest& request) {
   const Summary summary = scene.world.summary();
   warn_of_unrest(request, summary);
   write_outputs(request, layers, scene, recording, caption);
+  if (request.verb == RunRequest::Verb::query) return list_entities(scene.world, request);
+  if (request.verb == RunRequest::Verb::list_flavours) return list_flavours(scene.world, request);
   return request.json ? summary_json(summary) : summary_text(summary, scene.world.voxel_size());
 }
 

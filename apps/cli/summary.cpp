@@ -31,6 +31,12 @@ std::string energy_text(const EnergyLedger& energy) {
       verdict(energy.balances()));
 }
 
+std::string entities_text(std::size_t count) {
+  if (count == 0) return {};
+  return fmt::format("holds   {} {}\n", readable(static_cast<double>(count)),
+                     count == 1 ? "entity" : "entities");
+}
+
 }  // namespace
 
 std::string summary_json(const Summary& summary) {
@@ -40,23 +46,24 @@ std::string summary_json(const Summary& summary) {
       R"({{"tick": {}, "hash": "{:016x}", "at_rest": {}, "seconds": {:.6f}, "size": [{}, {}, {}], )"
       R"("water": {{"liquid": {}, "vapour": {}, "bound": {}, "added": {}, "removed": {}}}, )"
       R"("energy": {{"stored": {}, "latent": {}, "added": {}, "removed": {}}}, )"
-      R"("solid_voxels": {}}})"
+      R"("solid_voxels": {}, "entities": {}}})"
       "\n",
       summary.tick, summary.hash, summary.at_rest, summary.seconds, summary.size.x, summary.size.y,
       summary.size.z, water.liquid, water.vapour, water.bound, water.added, water.removed,
-      energy.stored, energy.latent, energy.added, energy.removed, summary.solid_voxels);
+      energy.stored, energy.latent, energy.added, energy.removed, summary.solid_voxels,
+      summary.entities);
 }
 
 std::string summary_text(const Summary& summary, double voxel_size) {
   return fmt::format(
       "tick    {}, {}, after {:.2f} s\n"
       "size    {} x {} x {} voxels of {:.4g} m, {} solid\n"
-      "{}{}"
+      "{}{}{}"
       "hash    {:016x}\n",
       readable(static_cast<double>(summary.tick)), summary.at_rest ? "at rest" : "not at rest",
       summary.seconds, summary.size.x, summary.size.y, summary.size.z, voxel_size,
-      readable(static_cast<double>(summary.solid_voxels)), water_text(summary.water, voxel_size),
-      energy_text(summary.energy), summary.hash);
+      readable(static_cast<double>(summary.solid_voxels)), entities_text(summary.entities),
+      water_text(summary.water, voxel_size), energy_text(summary.energy), summary.hash);
 }
 
 }  // namespace corrie::cli

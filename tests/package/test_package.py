@@ -52,7 +52,9 @@ def test_an_install_works_even_after_it_is_moved(tmp_path, example):
 
 
 def test_the_code_in_the_manual_runs(tmp_path, example):
-    pages = "".join((ROOT / "docs" / page).read_text() for page in ("library.md", "voxels.md"))
+    pages = "".join(
+        (ROOT / "docs" / page).read_text() for page in ("library.md", "voxels.md", "flavours.md")
+    )
     blocks = re.findall(r"```cpp\n(.*?)```", pages, re.DOTALL)
     assert blocks
     body = "".join(f"{{\n{block}}}\n" for block in blocks).replace("hills.tif", "demo:valley")
@@ -62,6 +64,20 @@ def test_the_code_in_the_manual_runs(tmp_path, example):
     configure(example, tmp_path / "build", f"-DCMAKE_PREFIX_PATH={tmp_path / 'prefix'}")
     run("cmake", "--build", tmp_path / "build")
     assert "2 m deep" in run(tmp_path / "build/first_world")
+
+
+def test_the_tutorial_runs_as_the_manual_prints_it(tmp_path):
+    tutorial = shutil.copytree(ROOT / "examples/thirst", tmp_path / "thirst")
+    for name in ("main.cpp", "desert.toml"):
+        assert (tutorial / name).read_text() in (ROOT / "docs/entities.md").read_text()
+    run("cmake", "--install", BUILD, "--prefix", tmp_path / "prefix")
+    # Without NDEBUG, so that the guard checks what the system declares.
+    options = [f"-DCMAKE_PREFIX_PATH={tmp_path / 'prefix'}", "-DCMAKE_BUILD_TYPE=Debug"]
+    configure(tutorial, tutorial / "build", *options)
+    run("cmake", "--build", tutorial / "build")
+    (row,) = map(json.loads, run(tutorial / "build/thirst", cwd=tutorial).splitlines())
+    assert (row["name"], row["health"]["current"]) == ("Sahel", 100)
+    assert row["thirst"]["level"] == pytest.approx(0.6)
 
 
 def test_public_headers_include_only_each_other_and_the_standard_library():
