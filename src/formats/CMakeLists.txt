@@ -21,6 +21,7 @@ corrie_module(formats
     layer_export.cpp map_writers.cpp plot.cpp png_writer.cpp recording.cpp
     # Pictures
     canvas.cpp cloud_cover.cpp filters.cpp map_painter.cpp map_sheet.cpp picture.cpp relief.cpp
+    rivers.cpp water_cover.cpp
     survey.cpp
     # Shared
     coordinate_systems.cpp geo_keys.cpp georeference.cpp output_file.cpp strings.cpp tiff_file.cpp

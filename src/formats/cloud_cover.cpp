@@ -37,10 +37,10 @@ CloudCover::CloudCover(const Field& water, int scale, float voxel_size) {
   thickness_ = enlarged(field_like(soft, share), scale, Enlarging::smooth);
 
   Field billows(thickness_.columns, thickness_.rows);
-  float height = 0.55F;
-  for (const int size : {47, 23, 11, 5, 3}) {
+  float height = 0.6F;
+  for (const int size : {53, 26, 13, 6, 3}) {
     add_noise(billows, size, height);
-    height *= 0.6F;
+    height *= 0.52F;
   }
   for (std::size_t i = 0; i < billows.values.size(); ++i) {
     float& thickness = thickness_.values[i];
@@ -50,12 +50,12 @@ CloudCover::CloudCover(const Field& water, int scale, float voxel_size) {
 }
 
 float CloudCover::opacity(int x, int y) const {
-  return 0.85F * ease(0.1F, 1, thickness_(x, y));
+  return 0.8F * ease(0.12F, 0.95F, thickness_(x, y));
 }
 
 Colour CloudCover::colour(int x, int y) const {
   const float towards_sun = nearest(thickness_, x - 4, y - 4) - thickness_(x, y);
-  return mix({255, 255, 255}, {208, 216, 230}, ease(-0.08F, 0.3F, towards_sun));
+  return mix({255, 255, 255}, {218, 225, 238}, ease(-0.06F, 0.25F, towards_sun));
 }
 
 float CloudCover::shadow(int x, int y) const {

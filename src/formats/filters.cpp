@@ -79,6 +79,21 @@ Field blurred(Field field, int radius) {
   return field;
 }
 
+Field softened(const Field& field) {
+  const Field across = field_like(field, [&](int x, int y) {
+    return (nearest(field, x - 1, y) + 4 * field(x, y) + nearest(field, x + 1, y)) / 6;
+  });
+  return field_like(field, [&](int x, int y) {
+    return (nearest(across, x, y - 1) + 4 * across(x, y) + nearest(across, x, y + 1)) / 6;
+  });
+}
+
+std::vector<float> values_above(const Field& field, float least) {
+  std::vector<float> values = field.values;
+  std::erase_if(values, [&](float value) { return !(value > least); });
+  return values;
+}
+
 float quantile(std::vector<float> values, double share) {
   if (values.empty()) return 0;
   const auto place = static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size() - 1));

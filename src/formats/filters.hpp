@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include "formats/plane.hpp"
@@ -21,6 +22,11 @@ Field enlarged(const Field& cells, int scale, Enlarging how);
 // Close to a Gaussian whose deviation is `radius`, at a cost that does not depend on it.
 Field blurred(Field field, int radius);
 
+// Blurred as little as will round off the corners of cells.
+Field softened(const Field& field);
+
+std::vector<float> values_above(const Field& field, float least);
+
 // The value that a share of them lies below; zero if there are none.
 float quantile(std::vector<float> values, double share);
 
@@ -37,6 +43,15 @@ Field field_like(const Plane<T>& shape, const Function& value_at) {
 inline float nearest(const Field& field, int x, int y) {
   return field(std::clamp(x, 0, field.columns - 1), std::clamp(y, 0, field.rows - 1));
 }
+
+// From 0 at `low` to 1 at `high`, with each doubling counting alike.
+struct LogRange {
+  float low, high;
+
+  [[nodiscard]] float share(float value) const {
+    return value > low ? std::min(std::log(value / low) / std::log(high / low), 1.0F) : 0;
+  }
+};
 
 // From 0 at `low` to 1 at `high`, starting and ending gently.
 inline float ease(float low, float high, float value) {

@@ -10,6 +10,7 @@
 #include "formats/filters.hpp"
 #include "formats/relief.hpp"
 #include "formats/strings.hpp"
+#include "formats/water_cover.hpp"
 
 namespace corrie {
 namespace {
@@ -17,27 +18,16 @@ namespace {
 constexpr int wanted_side = 1400;  // pixels
 
 // The highest ground stops short of white, which is kept for snow.
-constexpr std::array<Colour, 7> land_colours = {{{112, 152, 98},
-                                                 {139, 170, 108},
-                                                 {176, 188, 124},
-                                                 {205, 196, 142},
-                                                 {200, 174, 134},
-                                                 {178, 158, 140},
-                                                 {186, 180, 176}}};
-constexpr std::array<Colour, 4> lake_colours = {
-    {{126, 196, 220}, {66, 152, 204}, {34, 108, 176}, {20, 68, 132}}};
-constexpr std::array<Colour, 3> river_colours = {{{84, 164, 216}, {44, 126, 200}, {24, 92, 176}}};
+constexpr std::array<Colour, 7> land_colours = {{{128, 164, 112},
+                                                 {146, 174, 118},
+                                                 {175, 188, 134},
+                                                 {201, 196, 152},
+                                                 {198, 180, 148},
+                                                 {180, 164, 148},
+                                                 {182, 176, 172}}};
 constexpr Colour crag_colour = {160, 150, 138}, snow_colour = {244, 247, 252};
-constexpr Colour void_colour = {226, 223, 215}, shadow_colour = {24, 34, 62};
-
-// The least and the greatest of a quantity that the map tells apart. Each doubling counts alike.
-struct Range {
-  float low, high;
-
-  [[nodiscard]] float share(float value) const {
-    return value > low ? std::min(std::log(value / low) / std::log(high / low), 1.0F) : 0;
-  }
-};
+constexpr Colour void_colour = {196, 198, 202}, outside_colour = {226, 223, 215};
+constexpr Colour shadow_colour = {24, 34, 62};
 
 template <class Function>
 std::vector<Colour> key_colours(const Function& colour_at) {
@@ -46,13 +36,6 @@ std::vector<Colour> key_colours(const Function& colour_at) {
     colours[i] = colour_at(static_cast<float>(i) / static_cast<float>(colours.size() - 1));
   }
   return colours;
-}
-
-std::vector<float> values_above(const Field& field, float least) {
-  std::vector<float> values;
-  std::ranges::copy_if(field.values, std::back_inserter(values),
-                       [&](float value) { return value > least; });
-  return values;
 }
 
 // Gives the cells that border on known ones the mean of those.
@@ -106,8 +89,7 @@ class Painter {
       paint_ground(heights, relief);
       paint_snow(heights, relief);
     }
-    paint_rivers();
-    paint_lakes();
+    paint_water();
     paint_cloud();
     clear_outside();
     return std::move(map_);
@@ -139,16 +121,19 @@ class Painter {
   void paint_ground(const Field& heights, const Relief& relief) {
     const float span = highest_ - lowest_;
     const float reach = std::min(0.55F + span / 5000, 1.0F);  // low hills stay green and gold
-    const auto tint = [&](float share) { return along(land_colours, share * reach); };
+    // The colours are bent so that about half of the land is green.
+    const float middle =
+        span > 0 ? (quantile(values_above(survey_.ground, -INFINITY), 0.5) - lowest_) / span : 0;
+    const float bend = std::log(0.45F) / std::log(std::clamp(middle, 0.2F, 0.6F));
+    const auto tint = [&](float share) {
+      return along(land_colours, reach * std::pow(std::max(share, 0.0F), bend));
+    };
     const float per_pixel = span > 0 ? static_cast<float>(map_.pixel_size) / span : 0;
     for_each_pixel([&](int x, int y) {
-      const MaterialId id = survey_.material(x / scale_, y / scale_);
       const float share = heights(x, y) * per_pixel;
-      const bool soil = id == material::soil || std::isnan(survey_.ground(x / scale_, y / scale_));
-      const float bare = built_ ? 0 : 0.6F * ease(0.5F, 1.1F, slope_at(heights, x, y));
-      const Colour colour = soil ? mix(tint(share), crag_colour, bare)
-                                 : mix(colour_of(id), paper, 0.08F + 0.25F * share);
-      map_.image.blend(x, y, relief.lit(colour, x, y));
+      const float bare = built_ ? 0 : 0.5F * ease(0.5F, 1.2F, slope_at(heights, x, y));
+      const Colour soil = mix(tint(share), crag_colour, bare);
+      map_.image.blend(x, y, relief.lit(surface_at(x, y, soil, share), x, y));
     });
 
     const std::vector<MaterialId> shown = materials_shown();
@@ -158,9 +143,29 @@ class Painter {
     }
     for (const MaterialId id : shown) {
       if (id == material::soil) continue;
-      map_.keys.push_back({id == material::air ? "no ground" : survey_.materials[id].name,
-                           {mix(colour_of(id), paper, 0.15F)}});
+      std::string name = id == material::air ? "no ground" : survey_.materials[id].name;
+      if (name[0] >= 'a' && name[0] <= 'z') name[0] += 'A' - 'a';
+      map_.keys.push_back({name, {mix(colour_of(id), paper, 0.2F)}});
     }
+  }
+
+  // Higher is paler. On natural ground, the materials of the four nearest cells are blended.
+  [[nodiscard]] Colour surface_at(int x, int y, Colour soil, float height_share) const {
+    const auto of_cell = [&](int column, int row) {
+      column = std::clamp(column, 0, survey_.material.columns - 1);
+      row = std::clamp(row, 0, survey_.material.rows - 1);
+      const MaterialId id = survey_.material(column, row);
+      if (id == material::soil || std::isnan(survey_.ground(column, row))) return soil;
+      return mix(colour_of(id), paper, 0.1F + 0.25F * height_share);
+    };
+    if (built_) return of_cell(x / scale_, y / scale_);
+    const float east = (static_cast<float>(x) + 0.5F) / static_cast<float>(scale_) + 0.5F;
+    const float south = (static_cast<float>(y) + 0.5F) / static_cast<float>(scale_) + 0.5F;
+    const auto right = static_cast<int>(east), bottom = static_cast<int>(south);
+    const auto of_row = [&](int row) {
+      return mix(of_cell(right - 1, row), of_cell(right, row), east - std::floor(east));
+    };
+    return mix(of_row(bottom - 1), of_row(bottom), south - std::floor(south));
   }
 
   [[nodiscard]] Colour colour_of(MaterialId id) const {
@@ -186,7 +191,7 @@ class Painter {
 
   // Thin snow lets the crags show through.
   void paint_snow(const Field& heights, const Relief& relief) {
-    const Range range = {2e-5F * voxel_, 1e-3F * voxel_};
+    const LogRange range = {2e-5F * voxel_, 1e-3F * voxel_};
     if (std::ranges::max(survey_.ice.values) < 2 * range.low) return;
     const Field cover = to_pixels(
         field_like(survey_.ice, [&](int x, int y) { return range.share(survey_.ice(x, y)); }),
@@ -194,63 +199,24 @@ class Painter {
     for_each_pixel([&](int x, int y) {
       if (cover(x, y) <= 0) return;
       const float bare = built_ ? 0 : 0.4F * ease(0.4F, 1.3F, slope_at(heights, x, y));
-      map_.image.blend(x, y, mix(relief.lit(snow_colour, x, y), snow_colour, 0.25F),
+      map_.image.blend(x, y, mix(relief.lit({226, 232, 242}, x, y), snow_colour, 0.4F),
                        0.95F * ease(0, 0.8F, cover(x, y) - bare));
     });
     map_.keys.push_back({"Snow and ice", {snow_colour}});
   }
 
-  // Rain runs off every slope, so a river is where far more water passes than over most ground.
-  void paint_rivers() {
-    const Field& flow = survey_.flow;
-    const float most = std::ranges::max(flow.values);
-    const float trickle = 1e-4F * voxel_ * voxel_ * voxel_;
-    const float low = std::max(trickle, std::min(quantile(flow.values, 0.9), most / 8));
-    if (most < 2 * low) return;
-    const Range range = {low, std::max(quantile(values_above(flow, low), 0.99), 2 * low)};
-    const Field strength = to_pixels(
-        field_like(flow, [&](int x, int y) { return range.share(flow(x, y)); }), Enlarging::sharp);
-    const auto opacity = [](float share) { return ease(0, 0.55F, share); };
+  void paint_water() {
+    const WaterCover water(survey_, scale_, built_);
     for_each_pixel([&](int x, int y) {
-      map_.image.blend(x, y, along(river_colours, strength(x, y)), opacity(strength(x, y)));
+      if (water.opacity(x, y) > 0) map_.image.blend(x, y, water.colour(x, y), water.opacity(x, y));
     });
-    const auto in_key = [&](float share) {
-      return mix(paper, along(river_colours, share), opacity(share));
-    };
-    map_.keys.push_back(
-        {"River flow", key_colours(in_key), readable(range.low), readable(range.high) + " m³/s"});
-  }
-
-  // The depth of water that lies level, and is not just passing down a slope.
-  [[nodiscard]] Field pooled_depth() const {
-    const Field &ground = survey_.ground, &depth = survey_.depth;
-    return field_like(depth, [&](int x, int y) {
-      float drop = 0;
-      for (const auto& [dx, dy] : {std::pair{1, 0}, {-1, 0}, {0, 1}, {0, -1}}) {
-        const float beside = nearest(ground, x + dx, y + dy) + nearest(depth, x + dx, y + dy);
-        drop = std::fmax(drop, ground(x, y) + depth(x, y) - beside);
-      }
-      return built_ || depth(x, y) > drop ? depth(x, y) : 0;
-    });
-  }
-
-  void paint_lakes() {
-    const Field pooled = pooled_depth();
-    const float film = (built_ ? 1e-3F : 4e-3F) * voxel_;
-    const float deepest = quantile(values_above(pooled, film), 0.995);
-    if (deepest <= 0) return;
-    const auto wetness = [&](int x, int y) { return ease(film / 2, 2 * film, pooled(x, y)); };
-    const Field wet = to_pixels(field_like(pooled, wetness), Enlarging::sharp);
-    const Field depth = to_pixels(pooled, Enlarging::smooth);
-    const auto colour = [](float share) {
-      return along(lake_colours, 0.85F * std::pow(std::max(share, 0.0F), 0.6F));
-    };
-    const float softness = std::min(0.8F / static_cast<float>(scale_), 0.5F);
-    for_each_pixel([&](int x, int y) {
-      const float opacity = ease(0.5F - softness, 0.5F + softness, wet(x, y));
-      if (opacity > 0) map_.image.blend(x, y, colour(depth(x, y) / deepest), 0.94F * opacity);
-    });
-    map_.keys.push_back({"Water depth", key_colours(colour), "0", readable_length(deepest)});
+    if (water.has_rivers()) {
+      map_.keys.push_back({"Rivers", {WaterCover::river_colour()}, "less flow", "more", true});
+    }
+    if (water.has_lakes()) {
+      map_.keys.push_back({"Water depth", key_colours(WaterCover::lake_colour), "0",
+                           readable_length(water.deepest())});
+    }
   }
 
   void paint_cloud() {
@@ -265,12 +231,15 @@ class Painter {
   }
 
   void clear_outside() {
+    if (std::ranges::none_of(survey_.ground.values, [](float at) { return std::isnan(at); }))
+      return;
     const auto is_outside = [&](int x, int y) { return std::isnan(survey_.ground(x, y)) ? 1 : 0; };
     const Field outside = to_pixels(field_like(survey_.ground, is_outside), Enlarging::smooth);
     const float softness = std::min(0.6F / static_cast<float>(scale_), 0.3F);
     for_each_pixel([&](int x, int y) {
-      map_.image.blend(x, y, paper, ease(0.5F - softness, 0.5F + softness, outside(x, y)));
+      map_.image.blend(x, y, outside_colour, ease(0.5F - softness, 0.5F + softness, outside(x, y)));
     });
+    map_.keys.push_back({"No data", {outside_colour}});
   }
 
   const Survey& survey_;

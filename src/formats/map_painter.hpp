@@ -17,6 +17,7 @@ struct MapKey {
   std::string name;
   std::vector<Colour> colours;
   std::string low, high;
+  bool tapers = false;  // a line that widens, in place of the bar
 };
 
 struct PaintedMap {

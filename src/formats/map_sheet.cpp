@@ -12,7 +12,7 @@ namespace {
 constexpr Colour ink = {34, 48, 58}, faint_ink = {102, 115, 124}, rule = {176, 178, 174};
 
 // In points, of which a map's width has a thousand or more, so that text keeps in proportion.
-constexpr float margin = 28, key_gap = 24, key_height = 56, bar_width = 132, bar_height = 10;
+constexpr float margin = 28, key_gap = 24, key_height = 56, bar_width = 116, bar_height = 10;
 constexpr float scale_room = 210;
 
 class Sheet {
@@ -20,7 +20,7 @@ class Sheet {
   Sheet(const PaintedMap& map, const SheetText& text)
       : map_(map),
         text_(text),
-        width_(std::max({map.image.width(), map.image.height() * 3 / 4, 1200})),
+        width_(std::max({map.image.width(), map.image.height() * 2 / 3, 1000})),
         point_(static_cast<float>(width_) / 1100),
         left_(pixels(margin)),
         map_top_(pixels(text.title.empty() ? 52 : 84)),
@@ -65,8 +65,8 @@ class Sheet {
     int x = left_, y = legend_top_;
     for (const MapKey& key : map_.keys) {
       const int name = static_cast<int>(width_of(key.name, name_style())) + 2;
-      const int width = key.colours.size() > 1 ? pixels(bar_width)
-                                               : std::clamp(name, pixels(44), pixels(bar_width));
+      const int width =
+          !key.high.empty() ? pixels(bar_width) : std::clamp(name, pixels(44), pixels(bar_width));
       if (x + width > left_ + width_ - pixels(scale_room)) {
         x = left_;
         y += pixels(key_height);
@@ -93,10 +93,16 @@ class Sheet {
 
   void draw_key(const MapKey& key, const Place& place) {
     const int top = place.y + pixels(18);
-    frame(place.x, top, place.width, pixels(bar_height));
+    const int height = pixels(bar_height);
+    if (!key.tapers) frame(place.x, top, place.width, height);
     for (int x = 0; x < place.width; ++x) {
       const float share = static_cast<float>(x) / static_cast<float>(place.width - 1);
-      page_.fill(place.x + x, top, 1, pixels(bar_height), along(key.colours, share));
+      for (int y = 0; y < height; ++y) {
+        const float off_centre = std::abs(static_cast<float>(2 * y + 1 - height)) / 2;
+        const float within = (0.1F + 2 * share) * point_ + 0.5F - off_centre;
+        page_.blend(place.x + x, top + y, along(key.colours, share),
+                    key.tapers ? std::min(within, 1.0F) : 1);
+      }
     }
     label(place, key.name, key.low, key.high);
   }

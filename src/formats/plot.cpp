@@ -17,7 +17,7 @@
 namespace corrie {
 namespace {
 
-constexpr double page_width = 1120, page_height = 760;
+constexpr double page_width = 1120, page_height = 784;
 constexpr double chart_width = 440, chart_height = 210;
 constexpr std::string_view ink = "#22303a", faint_ink = "#66737c";
 
@@ -92,7 +92,7 @@ class Plot {
           {"removed", "#c2543a", [](S s) { return s.energy.removed; }, true}}},
     }};
     for (std::size_t i = 0; i < charts.size() && !samples_.empty(); ++i) {
-      add(R"svg(<g transform="translate({} {})">)svg", i % 2 == 0 ? 88 : 632, i < 2 ? 170 : 490);
+      add(R"svg(<g transform="translate({} {})">)svg", i % 2 == 0 ? 88 : 632, i < 2 ? 170 : 514);
       draw_chart(charts[i]);
       add("</g>");
     }

@@ -24,7 +24,7 @@ void exaggerate(Field& heights) {
     }
   }
   const float steep = std::max(quantile(std::move(slopes), 0.9), 1e-3F);
-  const float factor = std::clamp(std::pow(wanted_slope / steep, 0.8F), 1.0F, 8.0F);
+  const float factor = std::clamp(std::pow(wanted_slope / steep, 0.8F), 0.7F, 8.0F);
   for (float& height : heights.values) height *= factor;
 }
 
@@ -70,7 +70,7 @@ Relief::Relief(Field heights) {
       const float facing = upright * (1 + (east + south) / (root_two * sun_rise));
       // Light wraps a little past the edge of shadow, so that dark slopes keep their shapes.
       const float wrapped = (facing + std::sqrt(facing * facing + 0.1F)) / 2.049F;
-      sun_(x, y) = wrapped * (0.45F + 0.55F * sun_(x, y));
+      sun_(x, y) = wrapped * (0.55F + 0.45F * sun_(x, y));
       sky_(x, y) *= 0.6F + 0.4F * upright;
     }
   }

@@ -64,7 +64,8 @@ TEST(Picture, LakesRiversSnowAndCloudShowWhereTheyAreAndNowhereElse) {
   set(survey.depth, 0, 0, 120, 60, 0.001F);  // the film that rain leaves
   set(survey.depth, 60, 5, 10, 10, 1);
   set(survey.depth, 70, 5, 10, 10, 8);
-  set(survey.flow, 0, 55, 120, 1, 40);
+  for (int x = 0; x < 120; ++x) survey.ground(x, 55) -= 3;
+  set(survey.flow, 0, 55, 120, 1, 400);
   set(survey.ice, 27, 27, 7, 7, 0.5F);
   set(survey.cloud, 95, 20, 20, 20, 0.05F);
   set(survey.ground, 0, 0, 8, 8, NAN);
@@ -75,11 +76,22 @@ TEST(Picture, LakesRiversSnowAndCloudShowWhereTheyAreAndNowhereElse) {
   EXPECT_TRUE(is_blue(at_cell(map, 60, 55)));
   EXPECT_GT(brightness(at_cell(map, 30, 30)), 225);
   EXPECT_GT(brightness(at_cell(map, 105, 30)), brightness(at_cell(map, 70, 30)) + 50);
-  EXPECT_EQ(brightness(at_cell(map, 3, 3)), brightness(paper));
-  EXPECT_EQ(brightness(at_cell(map, 65, 40)), brightness(at_cell(paint_map(hill()), 65, 40)));
+  EXPECT_EQ(brightness(at_cell(map, 3, 3)), brightness(map.keys.back().colours[0]));
+  EXPECT_NEAR(at_cell(map, 65, 30).blue, at_cell(paint_map(hill()), 65, 30).blue, 2);
   ASSERT_THAT(names_in_legend(map),
-              ElementsAre("Ground", "Snow and ice", "River flow", "Water depth", "Cloud"));
+              ElementsAre("Ground", "Snow and ice", "Rivers", "Water depth", "Cloud", "No data"));
   EXPECT_EQ(map.keys[3].high, "8 m");
+}
+
+TEST(Picture, NoRiverIsDrawnInADryGullyOrWhereWaterRunsInASheet) {
+  Survey survey = hill();
+  for (int x = 0; x < 120; ++x) survey.ground(x, 55) -= 3;
+  set(survey.flow, 0, 0, 120, 20, 400);
+  const PaintedMap map = paint_map(survey);
+  EXPECT_FALSE(is_blue(at_cell(map, 60, 55)));
+  for (int x = 0; x < 120; ++x) {
+    for (int z = 0; z < 10; ++z) ASSERT_FALSE(is_blue(at_cell(map, x, z))) << x << ' ' << z;
+  }
 }
 
 TEST(Picture, OtherMaterialsHaveTheirOwnColourAndName) {
@@ -87,7 +99,7 @@ TEST(Picture, OtherMaterialsHaveTheirOwnColourAndName) {
   survey.material(100, 30) = survey.materials.define({.name = "brick", .colour = {200, 40, 30}});
   const PaintedMap map = paint_map(survey);
   EXPECT_GT(at_cell(map, 100, 30).red, at_cell(map, 100, 30).green + 100);
-  EXPECT_THAT(names_in_legend(map), ElementsAre("Ground", "brick"));
+  EXPECT_THAT(names_in_legend(map), ElementsAre("Ground", "Brick"));
 }
 
 TEST(Picture, TheScaleBarIsARoundLengthOnTheGround) {
