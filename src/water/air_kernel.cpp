@@ -14,6 +14,8 @@ namespace {
 constexpr float most_warming = 400;
 // Vapour does not rise into air that is this much warmer, or it would pump heat up without end.
 constexpr float inversion = 200;
+// Of a cell, through its downwind face. Diffusion takes an eighth at most through the other.
+constexpr float greatest_share = 0.85F;
 
 // One vector of cells.
 struct Sample {
@@ -35,10 +37,9 @@ HWY_INLINE auto exposed(Ints exposure, AirShape::Exposure to) {
 }
 
 // The flux through a face is
-//   width * (diffusion * (a - b) + push * upwind(a, b)),
-// where a and b are amounts a voxel. The width is at most the room on either side, so the two faces
-// of a cell take nine tenths of it at most. Cloud hangs where it formed: if it sank by diffusion as
-// vapour rose, the pair would be an engine that never stopped.
+//   opening * (diffusion * (a - b) + push * upwind(a, b)),
+// where a and b are amounts a voxel. Cloud hangs where it formed: if it sank by diffusion as vapour
+// rose, the pair would be an engine that never stopped.
 template <bool upward>
 void flows_along(const Draught& draught, Cells from, Cells to, const std::uint8_t* opening,
                  Flows flows) {
@@ -46,8 +47,8 @@ void flows_along(const Draught& draught, Cells from, Cells to, const std::uint8_
   for (int at = 0, count = from.shape.stride(); at < count; at += lanes()) {
     const Sample a = sample(from.shape, from.air, from.first + at);
     const Sample b = sample(to.shape, to.air, to.first + at);
-    const Ints faces = opening != nullptr ? load(opening + at) : all(cell_side * cell_side);
-    const Floats width = hn::Min(to_floats(hn::ShiftLeft<2>(faces)), hn::Min(a.room, b.room));
+    const Floats gap = to_floats(hn::ShiftLeft<2>(load(opening + at)));
+    const Floats width = hn::Min(gap, hn::Min(a.room, b.room));
     const Floats above = hn::Iota(FloatTag(), static_cast<float>(at + 1));
     const auto under_ceiling = hn::Lt(above, all(static_cast<float>(draught.ceiling)));
 
@@ -59,12 +60,15 @@ void flows_along(const Draught& draught, Cells from, Cells to, const std::uint8_
       const Floats lid = hn::Mul(hn::Sub(b.warmth, a.warmth), all(1 / inversion));
       push = hn::Mul(push, hn::Clamp(hn::Sub(all(1.F), lid), zero, all(1.F)));
     }
-    const Floats forth =
-        hn::Div(hn::Mul(width, hn::Add(all(draught.diffusion), hn::Max(push, zero))),
-                hn::Max(a.room, all(1.F)));
-    const Floats back =
-        hn::Div(hn::Mul(width, hn::Sub(all(draught.diffusion), hn::Min(push, zero))),
-                hn::Max(b.room, all(1.F)));
+    const Floats spread = hn::Mul(width, all(draught.diffusion));
+    const Floats blown =
+        hn::Mul(push, upward ? width : hn::IfThenElseZero(hn::Gt(width, zero), gap));
+    const auto share = [&](Floats pushed, Floats room) HWY_ATTR {
+      return hn::Min(hn::Div(hn::Add(spread, hn::Max(pushed, zero)), hn::Max(room, all(1.F))),
+                     all(greatest_share));
+    };
+    const Floats forth = share(blown, a.room);
+    const Floats back = share(hn::Neg(blown), b.room);
     const auto flux = [&](Floats here, Floats there) HWY_ATTR {
       const Floats most = all(static_cast<float>(most_airborne));
       return hn::Clamp(hn::Sub(hn::Mul(here, forth), hn::Mul(there, back)),

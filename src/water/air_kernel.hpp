@@ -24,13 +24,12 @@ struct Flows {
 
 struct Draught {
   Axis axis;
-  float diffusion;    // the share of a difference that crosses a face: 0.2 at most
+  float diffusion;    // the share of a difference that crosses a face: 1/8 at most
   float push;         // the share of a cell that wind or buoyancy carries on: 0.5 at most
   float conductance;  // energy for one unit of difference in warmth
   int ceiling;
 };
 
-// `opening` is null where the faces are wholly open.
 void find_flows(const Draught& draught, Cells from, Cells to, const std::uint8_t* opening,
                 Flows flows);
 

@@ -90,13 +90,26 @@ void join(AirShape& shape, int cell, const AirShape& other, int next, Axis axis,
   });
 }
 
+// Opens the cells along a side of the realm to what lies past it, which only the wind can use.
+void open_to_outside(AirShape& shape, Axis axis, int voxels_long) {
+  const int shift = (voxels_long - 1) % cell_side * bit_step[axis];
+  for (int line = 0; line < shape.lines(axis); ++line) {
+    const int last = shape.column_on(axis, line, shape.length(axis) - 1);
+    for (int cell = last; cell < last + shape.height; ++cell) {
+      shape.opening[axis][cell] = std::popcount(shape.open[cell] >> shift & low_face[axis]);
+    }
+  }
+}
+
 void link_tile(Tiles& tiles, Tile& tile) {
   AirShape& shape = tile.shape.write();
   shape.crossing_vents.clear();
   for (const Side side : {east, south}) {
+    const Axis axis = side == east ? x_axis : z_axis;
+    if (tile.next[side] == beyond)
+      open_to_outside(shape, axis, side == east ? tile.width : tile.depth);
     if (tile.next[side] < 0 || !tiles[tile.next[side]].shape) continue;
     const AirShape& other = *tiles[tile.next[side]].shape;
-    const Axis axis = side == east ? x_axis : z_axis;
     for (int line = 0; line < shape.lines(axis); ++line) {
       const int last = shape.column_on(axis, line, shape.length(axis) - 1);
       for (int y = 0; y < shape.height; ++y) {

@@ -38,7 +38,7 @@ class Fronts {
 
  private:
   static constexpr double ticks_to_change = 600;
-  static constexpr double drizzle = 0.4;
+  static constexpr double drizzle = 0.6;
   static constexpr double threshold = 0.56, mean_excess = 0.033;
 
   std::uint64_t seed_;

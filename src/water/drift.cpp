@@ -160,12 +160,13 @@ class Sweep {
     const Cells outside{outside_->shape, outside_->air, 0};
     if (tile.next[high_] == beyond) {
       find(borders_[id].high, [&](int /*line*/, Cells last, Flows flows) {
-        find_flows(wind_alone, last, outside, nullptr, flows);
+        find_flows(wind_alone, last, outside, &shape.opening[axis][last.first], flows);
       });
     }
     if (tile.next[low_] == beyond) {
       find(borders_[id].low, [&](int line, Cells /*last*/, Flows flows) {
-        find_flows(wind_alone, outside, column(tile, line, 0), nullptr, flows);
+        const Cells first = column(tile, line, 0);
+        find_flows(wind_alone, outside, first, &shape.opening[axis][first.first], flows);
       });
     }
   }

@@ -38,12 +38,12 @@ std::span<const Tunable> tunables() {
 }
 
 Climate Climate::temperate(double voxel_size) {
-  return {.sun = 8,
+  return {.sun = 10,
           .airing = 0.005,
-          .temperature = 111,
-          .lapse_rate = 6.5,
+          .temperature = 112,
+          .lapse_rate = 10,
           .humidity = 0.7,
-          .moisture = 8,
+          .moisture = 10,
           .wind_x = 0.9,
           .wind_z = 0.35,
           .soaking = 1.5,

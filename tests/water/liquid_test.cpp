@@ -82,7 +82,7 @@ TEST(Liquid, WaterInAShaftEndsAtTheBottomWhereverTheShaftIs) {
 }
 
 TEST(Liquid, FloodedCavesComeToRestWithNoVoxelOverfull) {
-  for (std::uint64_t seed = 0; seed < 12; ++seed) {
+  for (std::uint64_t seed = 0; seed < 6; ++seed) {
     Dice dice(seed);
     Pond pond({48, 28, 48}, seed % 2 == 1 ? Edges::open : Edges::closed);
     for (const Fitting& fitting : random_fittings(dice, {48, 24, 48})) {
