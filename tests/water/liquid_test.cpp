@@ -83,9 +83,9 @@ TEST(Liquid, WaterInAShaftEndsAtTheBottomWhereverTheShaftIs) {
 
 TEST(Liquid, FloodedCavesComeToRestWithNoVoxelOverfull) {
   for (std::uint64_t seed = 0; seed < 6; ++seed) {
-    Dice dice(seed);
+    Lots lots(seed);
     Pond pond({48, 28, 48}, seed % 2 == 1 ? Edges::open : Edges::closed);
-    for (const Fitting& fitting : random_fittings(dice, {48, 24, 48})) {
+    for (const Fitting& fitting : random_fittings(lots, {48, 24, 48})) {
       pond.fill(fitting.box, fitting.material, fitting.solid);
     }
     pond.water.pour_depth(pond.setting(), 3);
@@ -102,15 +102,15 @@ TEST(Liquid, FloodedCavesComeToRestWithNoVoxelOverfull) {
 std::vector<Units> run_placed(std::uint64_t seed, Int3 realm,
                               const std::function<Box(Box)>& place) {
   constexpr Int3 size{45, 20, 38};
-  Dice dice(seed);
+  Lots lots(seed);
   Pond pond(realm, seed % 2 == 1 ? Edges::open : Edges::closed);
   pond.fill(pond.terrain.bounds());
   pond.dig(place({{}, size}));
-  for (const Fitting& fitting : random_fittings(dice, size)) {
+  for (const Fitting& fitting : random_fittings(lots, size)) {
     pond.fill(place(fitting.box), fitting.material, fitting.solid);
   }
   for (int pour = 0; pour < 8; ++pour) {
-    pond.pour(place(dice.box(size, {25, 20, 25})));
+    pond.pour(place(lots.box(size, {25, 20, 25})));
     pond.step(100);
   }
   std::vector<Units> water;
