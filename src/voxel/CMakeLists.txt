@@ -12,6 +12,7 @@ corrie_module(voxel
     material_reader.cpp
     materials.cpp
     names.cpp
+    saving.cpp
     terrain.cpp
     terrain_columns.cpp
     terrain_heightfield.cpp

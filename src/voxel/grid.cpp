@@ -63,6 +63,11 @@ const Stack* Grid::stack(StackKey key) const {
   return found != stacks_->map.end() ? &*found->second : nullptr;
 }
 
+const std::map<StackKey, Page<Stack>>& Grid::stacks() const {
+  static const Stacks none;
+  return stacks_ ? stacks_->map : none.map;
+}
+
 std::vector<StackKey> Grid::stacks_in(const Box& box) const {
   std::vector<StackKey> keys;
   if (!stacks_ || box.empty()) return keys;

@@ -115,6 +115,7 @@ class Grid {
 
   [[nodiscard]] Word get(Int3 at) const;
   [[nodiscard]] const Stack* stack(StackKey key) const;
+  [[nodiscard]] const std::map<StackKey, Page<Stack>>& stacks() const;
   // Those of the stacks under a box that are stored, in order.
   [[nodiscard]] std::vector<StackKey> stacks_in(const Box& box) const;
 

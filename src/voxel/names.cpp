@@ -5,6 +5,12 @@
 #include "corrie/layers.hpp"
 
 namespace corrie {
+namespace {
+
+constexpr std::array directions = {"none", "east", "west", "up", "down", "south", "north"};
+constexpr std::array states = {"gas", "liquid", "solid"};
+
+}  // namespace
 
 std::string_view name_of(Layer layer) {
   constexpr std::array names = {"material", "solid",     "biomass",   "flags",        "water",
@@ -28,12 +34,34 @@ Names names_of(const Materials& materials) {
 }
 
 Direction read_direction(const Reader& word) {
-  return static_cast<Direction>(
-      word.choice({"none", "east", "west", "up", "down", "south", "north"}));
+  return static_cast<Direction>(word.choice({directions.begin(), directions.end()}));
 }
 
 MatterState read_state(const Reader& word) {
-  return static_cast<MatterState>(word.choice({"gas", "liquid", "solid"}));
+  return static_cast<MatterState>(word.choice({states.begin(), states.end()}));
+}
+
+std::string_view name_of(Direction direction) {
+  return directions.at(static_cast<std::size_t>(direction));
+}
+
+std::string_view name_of(MatterState state) {
+  return states.at(static_cast<std::size_t>(state));
+}
+
+std::optional<Region> find_region(const Reader& table) {
+  const bool has_ball = table.find("centre") || table.find("radius");
+  if (const auto box = table.find("box")) {
+    if (has_ball) box->fail(table.name() + R"( takes "box", or "centre" and "radius", not both)");
+    return box->box();
+  }
+  if (!has_ball) return std::nullopt;
+  return Ball{table["centre"].vec3(), table["radius"].number(0)};
+}
+
+Value keys_of(const Region& region) {
+  if (const auto& ball = region.ball()) return {{"centre", ball->centre}, {"radius", ball->radius}};
+  return {{"box", region.bounds()}};
 }
 
 }  // namespace corrie

@@ -13,5 +13,11 @@ inline constexpr double max_property = 1e18;
 Names names_of(const Materials& materials);
 Direction read_direction(const Reader& word);
 MatterState read_state(const Reader& word);
+std::string_view name_of(Direction direction);
+std::string_view name_of(MatterState state);
+
+// The keys of a region: "box", or "centre" and "radius".
+std::optional<Region> find_region(const Reader& table);
+Value keys_of(const Region& region);
 
 }  // namespace corrie

@@ -22,6 +22,10 @@
 
 namespace corrie {
 
+class Loader;
+class Reader;
+class Saver;
+
 inline constexpr std::int64_t max_edit_stacks = 1 << 18;  // 16,384 x 16,384 columns
 inline constexpr std::int64_t max_ball_chunks = 1 << 13;  // cut by its surface
 
@@ -68,6 +72,10 @@ class Terrain {
   void prune();
   [[nodiscard]] std::size_t memory(Layer layer) const;
   [[nodiscard]] Hash hash() const;
+
+  // To and from a link.
+  [[nodiscard]] Value save(Saver& saver) const;
+  static Terrain load(const Reader& link, Loader& loader);
 
  private:
   struct Content {

@@ -16,6 +16,7 @@ corrie_module(water
     levelling.cpp
     rain.cpp
     reshape.cpp
+    saving.cpp
     sky.cpp
     sources.cpp
     surface.cpp

@@ -32,6 +32,9 @@ class Sources {
   [[nodiscard]] bool raining() const { return !showers_.empty(); }
   void hash_into(Hasher& hasher) const;
 
+  [[nodiscard]] std::span<const Source> sources() const { return sources_; }
+  [[nodiscard]] std::span<const Shower> showers() const { return showers_; }
+
  private:
   std::vector<Source> sources_;  // in the order in which they act
   std::vector<Shower> showers_;

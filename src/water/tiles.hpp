@@ -40,11 +40,11 @@ class Tiles {
   // The tiles given and the four beside each, where they exist.
   [[nodiscard]] TileSet with_neighbours(const TileSet& set) const;
 
- private:
   using Place = std::pair<int, int>;  // chunk z and x
-
+  // Makes dry tiles, in this order, at places of the realm that have none.
   void make(const Setting& setting, std::span<const Place> places);
 
+ private:
   std::vector<Tile> tiles_;
   std::vector<std::array<TileId, 4>> next_;  // each tile's, again, to be read in one sweep
   std::map<Place, TileId> ids_;

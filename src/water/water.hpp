@@ -37,6 +37,10 @@ class Water {
   [[nodiscard]] EnergyLedger energy_ledger() const { return count_energy(cycle_); }
   [[nodiscard]] Hash hash() const;
 
+  // To and from a link. Beds and the shape of the air are made again from the terrain.
+  [[nodiscard]] Value save(Saver& saver) const;
+  static Water load(const Reader& link, Loader& loader, const Setting& setting);
+
   // In [x][y][z] order.
   void read(const Setting& setting, WaterLayer layer, const Box& box, std::span<Units> out) const;
   void read_temperature(const Setting& setting, const Box& box, std::span<float> out) const;

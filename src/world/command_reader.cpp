@@ -12,16 +12,6 @@
 namespace corrie {
 namespace {
 
-std::optional<Region> find_region(const Reader& table) {
-  const bool has_ball = table.find("centre") || table.find("radius");
-  if (const auto box = table.find("box")) {
-    if (has_ball) box->fail(table.name() + R"( takes "box", or "centre" and "radius", not both)");
-    return box->box();
-  }
-  if (!has_ball) return std::nullopt;
-  return Ball{table["centre"].vec3(), table["radius"].number(0)};
-}
-
 Region read_region(const Reader& table) {
   if (const auto region = find_region(table)) return *region;
   table.fail(table.name() + R"( needs a region: "box", or "centre" and "radius")");

@@ -1,5 +1,5 @@
 corrie_test(water
-  SOURCES cycle_test.cpp determinism_test.cpp edits_test.cpp liquid_test.cpp
+  SOURCES cycle_test.cpp determinism_test.cpp edits_test.cpp liquid_test.cpp saving_test.cpp
   USES water
   LIBRARIES ${HIGHWAY_LIBRARY})
 
