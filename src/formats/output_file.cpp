@@ -16,12 +16,31 @@ namespace corrie {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+// Standard output or standard error, if the file is where that already goes; otherwise -1.
+int stream_into(const fs::path& file) {
+  struct stat named {};
+  if (::stat(file.c_str(), &named) != 0) return -1;
+  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
+    struct stat open {};
+    if (::fstat(stream, &open) == 0 && open.st_dev == named.st_dev && open.st_ino == named.st_ino) {
+      return stream;
+    }
+  }
+  return -1;
+}
+
+}  // namespace
+
 OutputFile::OutputFile(fs::path file) : file_(std::move(file)), target_(file_) {
   std::error_code absent;
   const fs::file_status status = fs::status(file_, absent);
-  if (fs::exists(status) && !fs::is_regular_file(status)) {
-    // A pipe or a device must not be replaced. A folder fails here.
-    descriptor_ = ::open(file_.c_str(), O_WRONLY | O_CLOEXEC);
+  const int stream = stream_into(file_);
+  if (stream >= 0 || (fs::exists(status) && !fs::is_regular_file(status))) {
+    // A pipe, a device or a log that is being written must not be replaced. A folder fails here.
+    descriptor_ = stream >= 0 ? ::fcntl(stream, F_DUPFD_CLOEXEC, 0)
+                              : ::open(file_.c_str(), O_WRONLY | O_CLOEXEC);
     if (descriptor_ < 0) fail();
     return;
   }

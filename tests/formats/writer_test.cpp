@@ -122,6 +122,13 @@ TEST_F(Output, AFileThatIsNotFinishedLeavesTheOldOneAndNothingElse) {
               StartsWith("nowhere/a.tif: "));
 }
 
+TEST_F(Output, StandardOutputIsAddedToEvenWhenItIsAFile) {
+  testing::internal::CaptureStdout();
+  write_text_file("/dev/stdout", "one ");
+  write_text_file("/dev/stdout", "two");
+  EXPECT_EQ(testing::internal::GetCapturedStdout(), "one two");
+}
+
 class Ledgers : public InScratchFolder {
  protected:
   static Recording record(std::uint64_t first, std::uint64_t ticks, std::uint64_t planned) {
