@@ -16,10 +16,11 @@ struct Taps {
 float kernel(float distance, Enlarging how) {
   const float d = std::abs(distance);
   if (how == Enlarging::blocks) return d < 0.5F ? 1 : 0;
-  if (how == Enlarging::smooth) {
-    return d < 1 ? (d / 2 - 1) * d * d + 2.0F / 3 : (2 - d) * (2 - d) * (2 - d) / 6;
-  }
-  return d < 1 ? (1.5F * d - 2.5F) * d * d + 1 : ((2.5F - d / 2) * d - 4) * d + 2;
+  const float spline = d < 1 ? (d / 2 - 1) * d * d + 2.0F / 3 : (2 - d) * (2 - d) * (2 - d) / 6;
+  if (how == Enlarging::smooth) return spline;
+  const float catmull_rom =
+      d < 1 ? (1.5F * d - 2.5F) * d * d + 1 : ((2.5F - d / 2) * d - 4) * d + 2;
+  return (spline + catmull_rom) / 2;
 }
 
 std::vector<Taps> taps_along(int count, int scale, Enlarging how) {

@@ -13,7 +13,7 @@ using Field = Plane<float>;
 
 enum class Enlarging {
   blocks,  // each cell stays a square
-  sharp,   // a Catmull-Rom spline, which passes through the values
+  sharp,   // a Mitchell-Netravali cubic, which keeps ridges crisp
   smooth,  // a B-spline, which rounds off steps and never overshoots
 };
 

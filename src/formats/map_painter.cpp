@@ -114,7 +114,7 @@ class Painter {
     for (float& height : cells.values) {
       height = std::isnan(height) ? 0 : (height - lowest_) / static_cast<float>(map_.pixel_size);
     }
-    return to_pixels(cells, scale_ > 2 ? Enlarging::smooth : Enlarging::sharp);
+    return to_pixels(cells, scale_ > 4 ? Enlarging::smooth : Enlarging::sharp);
   }
 
   // Soil is tinted by its height, and any other material has its own colour.
@@ -131,7 +131,7 @@ class Painter {
     const float per_pixel = span > 0 ? static_cast<float>(map_.pixel_size) / span : 0;
     for_each_pixel([&](int x, int y) {
       const float share = heights(x, y) * per_pixel;
-      const float bare = built_ ? 0 : 0.5F * ease(0.5F, 1.2F, slope_at(heights, x, y));
+      const float bare = built_ ? 0 : 0.4F * ease(0.6F, 1.3F, slope_at(heights, x, y));
       const Colour soil = mix(tint(share), crag_colour, bare);
       map_.image.blend(x, y, relief.lit(surface_at(x, y, soil, share), x, y));
     });
@@ -156,7 +156,8 @@ class Painter {
       row = std::clamp(row, 0, survey_.material.rows - 1);
       const MaterialId id = survey_.material(column, row);
       if (id == material::soil || std::isnan(survey_.ground(column, row))) return soil;
-      return mix(colour_of(id), paper, 0.1F + 0.25F * height_share);
+      const Colour own = mix(colour_of(id), paper, 0.1F + 0.25F * height_share);
+      return id == material::rock && !built_ ? mix(own, soil, 0.45F) : own;
     };
     if (built_) return of_cell(x / scale_, y / scale_);
     const float east = (static_cast<float>(x) + 0.5F) / static_cast<float>(scale_) + 0.5F;

@@ -13,7 +13,7 @@ struct PictureOptions {
   std::string credit;  // for the source of the terrain
 };
 
-// Writes a PNG. The longer side of the map has 1,200 to 2,400 pixels, whatever the world's size.
+// Writes a PNG. The longer side of the map has at most 2,400 pixels, whatever the world's size.
 void write_picture(const World& world, const std::filesystem::path& file,
                    const PictureOptions& options = {});
 

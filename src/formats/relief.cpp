@@ -81,7 +81,7 @@ Colour Relief::lit(Colour surface, int x, int y) const {
   const auto light = [&](float from_sun) {
     return std::sqrt(from_sun * sun_(x, y) + (1 - from_sun) * sky_(x, y));
   };
-  return {surface.red * light(0.80F), surface.green * light(0.74F), surface.blue * light(0.58F)};
+  return {surface.red * light(0.79F), surface.green * light(0.71F), surface.blue * light(0.58F)};
 }
 
 }  // namespace corrie

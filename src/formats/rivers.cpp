@@ -9,6 +9,7 @@ namespace corrie {
 namespace {
 
 constexpr int none = -1;
+constexpr float faintest = 0.04F;  // the strength at which a line has no width
 
 // Every cell's way to the edge of the world, over the lowest passes.
 struct Drainage {
@@ -57,7 +58,7 @@ Drainage find_drainage(const Survey& survey) {
 // A point on a river, in cells.
 struct Node {
   float x, y;
-  float strength;                          // from 0, which is not drawn, to 1
+  float strength;                          // from 0 to 1
   int downstream = none, upstream = none;  // the latter is its greatest source
 };
 
@@ -104,14 +105,32 @@ std::vector<Node> find_nodes(const Survey& survey, float least_flow) {
   return nodes;
 }
 
-// Moves a member of each node halfway to the mean of its neighbours', that many times.
-void smooth(std::vector<Node>& nodes, float Node::*member, int passes) {
-  for (int pass = 0; pass < passes; ++pass) {
+// A line swells over its first cells, so that the banks of a wide river grow no stubs.
+void taper_sources(std::vector<Node>& nodes) {
+  std::vector<float> run(nodes.size());  // how long each has been drawn for, less its gaps
+  for (std::size_t i = nodes.size(); i-- > 0;) {
+    Node& node = nodes[i];
+    const float before = node.upstream == none ? 0 : run[node.upstream];
+    run[i] = std::clamp(before + (node.strength > 2 * faintest ? 1.0F : -1.0F), 0.0F, 50.0F);
+    node.strength *= ease(2, 8, run[i]);
+  }
+}
+
+// Moves each node halfway to the mean of its neighbours. A tributary bends towards the river that
+// it joins, but takes none of its strength.
+void smooth(std::vector<Node>& nodes) {
+  constexpr int course_passes = 3, strength_passes = 20;
+  for (int pass = 0; pass < strength_passes; ++pass) {
     const std::vector<Node> old = nodes;
-    for (Node& node : nodes) {
+    for (int i = 0; i < std::ssize(nodes); ++i) {
+      Node& node = nodes[i];
       if (node.upstream == none || node.downstream == none) continue;
-      node.*member =
-          (old[node.upstream].*member + 2 * node.*member + old[node.downstream].*member) / 4;
+      const Node &above = old[node.upstream], &below = old[node.downstream];
+      const float next = below.upstream == i ? below.strength : node.strength;
+      node.strength = (above.strength + 2 * node.strength + next) / 4;
+      if (pass >= course_passes) continue;
+      node.x = (above.x + 2 * node.x + below.x) / 4;
+      node.y = (above.y + 2 * node.y + below.y) / 4;
     }
   }
 }
@@ -146,14 +165,12 @@ Field draw_rivers(const Survey& survey, int scale) {
   if (std::ranges::max(survey.flow.values) < 2 * least) return {};
 
   std::vector<Node> nodes = find_nodes(survey, least);
-  smooth(nodes, &Node::x, 3);
-  smooth(nodes, &Node::y, 3);
-  smooth(nodes, &Node::strength, 20);
+  taper_sources(nodes);
+  smooth(nodes);
 
   Field cover(survey.flow.columns * scale, survey.flow.rows * scale);
   const float widest = std::max(static_cast<float>(std::max(cover.columns, cover.rows)) / 320,
                                 0.6F * static_cast<float>(scale));
-  constexpr float faintest = 0.04F;
   for (const Node& node : nodes) {
     if (node.downstream == none || node.strength < faintest) continue;
     stroke(cover, node, nodes[node.downstream], static_cast<float>(scale),

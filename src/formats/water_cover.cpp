@@ -32,7 +32,9 @@ Field lakes_with_shores(const Survey& survey, int scale) {
   const LogRange range = {2 * film, 50 * film};
   const Field wet = field_like(survey.depth, [&](int x, int y) {
     const float voxels = survey.depth(x, y) / static_cast<float>(survey.voxel_size);
-    return range.share(voxels * (1 + 3 * ease(0.012F, 0.002F, tilt(x, y))));
+    const float level = ease(0.012F, 0.002F, tilt(x, y)),
+                dead_level = ease(8e-4F, 1e-4F, tilt(x, y));
+    return range.share(voxels * (1 + 3 * level + 28 * dead_level));
   });
 
   Field cover = enlarged(scale < 3 ? wet : softened(wet), scale, Enlarging::smooth);
