@@ -22,6 +22,11 @@ inline constexpr int cell_side = 4;
 inline constexpr int cell_voxels = 64;
 inline constexpr int air_lanes = 8;
 
+// The air takes one step in this many ticks, a stage a tick. The tiles that take part are chosen
+// once a round, in which each also has its surface seen to.
+inline constexpr int air_ticks = 8;
+inline constexpr int round_ticks = 16;
+
 // Nothing adds to a node that holds this much vapour, or this much cloud.
 inline constexpr Units most_airborne = 1 << 28;
 

@@ -9,9 +9,6 @@
 namespace corrie {
 namespace {
 
-constexpr int front_cells = 3;      // how thick a front is, under the ceiling
-constexpr Units hanging_cloud = 8;  // units a voxel
-
 // Showers that cross the realm with the wind and change as they go, over a steady drizzle.
 class Fronts {
  public:
@@ -51,15 +48,11 @@ Parcel bring_fronts(Tile& tile, const Setting& setting, const Sky& sky) {
   const AirShape& shape = *tile.shape;
   Air& air = tile.air.write();
   const Fronts fronts(setting);
-  const int lowest = std::max(sky.ceiling - front_cells, 0);
-  const int voxels =
-      std::min(sky.ceiling * cell_side, setting.terrain.size().y) - lowest * cell_side;
   Parcel sum;
   for (int first = 0; first < shape.columns() * shape.stride(); first += shape.stride()) {
     const Int3 at = shape.corner(first) + Int3{tile.x, 0, tile.z};
-    const double a_voxel =
-        setting.climate.moisture * air_ticks / voxels * fronts.strength(at.x, at.z);
-    for (int y = lowest; y < sky.ceiling; ++y) {
+    const double a_voxel = sky.front * fronts.strength(at.x, at.z);
+    for (int y = sky.front_base; y < sky.ceiling; ++y) {
       const int cell = first + y;
       if ((shape.exposure[cell] & AirShape::in_wind) == 0) continue;
       const auto amount = static_cast<Units>(
@@ -109,7 +102,9 @@ Units ready_to_fall(const Tile& tile, const Setting& setting, int node) {
   Units amount = cloud;
   if (node == cell && (shape.exposure[cell] & AirShape::on_surface) == 0) {
     const double bottom = cell % shape.stride() * cell_side * setting.voxel_size;
-    amount = bottom >= setting.constants.rain_height ? (cloud - hanging_cloud * room) / 4 : 0;
+    amount = bottom >= setting.constants.rain_height
+                 ? (cloud - hanging_cloud * room) / steps_to_shed
+                 : 0;
   }
   return amount >= setting.constants.drop_size ? amount : 0;
 }

@@ -28,11 +28,6 @@ struct RimCache {
   ~RimCache() = default;
 };
 
-// The air takes one step in this many ticks, a stage a tick. The tiles that take part are chosen
-// once a round, in which each also has its surface seen to.
-inline constexpr int air_ticks = 8;
-inline constexpr int round_ticks = 16;
-
 struct Cycle {
   Tiles tiles;
   RimCache cache;

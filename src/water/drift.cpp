@@ -41,12 +41,12 @@ struct Outside {
 
   explicit Outside(const Sky& sky)
       : shape{{1, sky.height, 1}},
-        air{.cloud = Lanes<Units>(sky.warmth.size()),
-            .room = Lanes<std::uint8_t>(sky.warmth.size(), cell_voxels)} {
+        air{.room = Lanes<std::uint8_t>(sky.warmth.size(), cell_voxels)} {
     shape.solid.resize(shape.stride());
     shape.exposure.assign(shape.stride(), AirShape::in_wind);
     for (int y = 0; y < shape.stride(); ++y) {
       air.vapour.push_back(std::min<double>(sky.vapour[y] * cell_voxels, most_airborne));
+      air.cloud.push_back(sky.cloud[y] * cell_voxels);
       air.heat.push_back(round_energy(sky.warmth[y] * air.capacity(shape, y)));
     }
   }

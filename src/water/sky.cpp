@@ -34,14 +34,20 @@ Sky::Sky(const Setting& setting)
   const AirLayout layout{.height = height};
   const double cells = std::ceil(setting.constants.cloud_ceiling / setting.voxel_size / cell_side);
   ceiling = static_cast<int>(std::clamp<double>(cells, 1, height));
+  front_base = std::max(ceiling - front_cells, 0);
+  const int front_top = std::min(ceiling * cell_side, setting.terrain.size().y);
+  front = setting.climate.moisture * air_ticks / (front_top - front_base * cell_side);
 
-  for (Lanes<float>* profile : {&saturation, &warmth, &vapour}) profile->resize(layout.stride());
+  for (Lanes<float>* profile : {&saturation, &warmth, &vapour, &cloud})
+    profile->resize(layout.stride());
   for (int y = 0; y < height; ++y) {
     const double middle = y + 0.5;
     saturation[y] = setting.constants.saturation * (1 - std::min(middle / ceiling, 1.) / 2);
     warmth[y] =
         std::max(warmth_of(setting.climate.temperature) - lapse * middle * cell_side, warmth_of(0));
     if (y < ceiling) vapour[y] = setting.climate.humidity * saturation[y] * growth(warmth[y]);
+    if (y >= front_base && y < ceiling && front > 0)
+      cloud[y] = hanging_cloud + steps_to_shed * front;
   }
 }
 

@@ -10,13 +10,19 @@ namespace corrie {
 inline constexpr float saturation_growth = 0.00065F;  // for one unit of warmth
 inline constexpr float greatest_growth_root = 1.5F;
 
+inline constexpr int front_cells = 3;      // how thick a front is, under the ceiling
+inline constexpr Units hanging_cloud = 8;  // units a voxel that do not fall
+inline constexpr int steps_to_shed = 4;    // a step of the air sheds this part of the rest
+
 struct Sky {
   explicit Sky(const Setting& setting);
 
-  int height;   // of the realm, in cells
-  int ceiling;  // vapour stays in the cells below this one
-  float sun;    // the warmth that it adds to open ground
-  float lapse;  // warmth lost in one voxel of height
+  int height;      // of the realm, in cells
+  int ceiling;     // vapour stays in the cells below this one
+  int front_base;  // the lowest cell of a front
+  double front;    // units a voxel that fronts bring in a step of the air, on average
+  float sun;       // the warmth that it adds to open ground
+  float lapse;     // warmth lost in one voxel of height
   // The shares, in a tick, by which open air and open ground come to the climate's temperature.
   float airing, radiation;
 
@@ -24,6 +30,7 @@ struct Sky {
   Lanes<float> saturation;  // units a voxel, at the initial temperature
   Lanes<float> warmth;      // of the air that the wind brings
   Lanes<float> vapour;      // units in a voxel of that air
+  Lanes<float> cloud;       // likewise
 };
 
 // Whether the climate acts everywhere, wet or dry.

@@ -28,7 +28,7 @@ TEST(Determinism, EveryInstructionSetGivesTheGoldenHash) {
   for (const std::int64_t target : targets) {
     hwy::SetSupportedTargetsForTest(target);
     EXPECT_EQ(hash_after(0, 1, 200), 0xd678751f56c0693dU) << hwy::TargetName(target);
-    EXPECT_EQ(hash_after(3, 1, 200), 0x0a9fbf918877a547U) << hwy::TargetName(target);
+    EXPECT_EQ(hash_after(3, 1, 200), 0x02b10ba9841d05e5U) << hwy::TargetName(target);
   }
   hwy::SetSupportedTargetsForTest(0);
 }
