@@ -27,3 +27,9 @@ corrie_module(water
     weather.cpp
   USES core voxel
   LIBRARIES ${HIGHWAY_LIBRARY})
+
+# The kernels keep vectors in structs, which SVE's sizeless types forbid, so Arm uses NEON.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  target_compile_definitions(corrie_water PUBLIC
+    "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+endif()
