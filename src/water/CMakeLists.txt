@@ -28,8 +28,9 @@ corrie_module(water
   USES core voxel
   LIBRARIES ${HIGHWAY_LIBRARY})
 
-# The kernels keep vectors in structs, which SVE's sizeless types forbid, so Arm uses NEON.
+# The kernels keep vectors in structs, which SVE's sizeless types forbid, so Arm uses NEON. As
+# every Arm has that, Highway would leave out the scalar kernels, which tests compare it with.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
-  target_compile_definitions(corrie_water PUBLIC
+  target_compile_definitions(corrie_water PUBLIC HWY_COMPILE_ALL_ATTAINABLE
     "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 endif()
