@@ -11,6 +11,10 @@ install(FILES ${PROJECT_BINARY_DIR}/corrie-config-version.cmake DESTINATION ${co
 install(DIRECTORY include/corrie TYPE INCLUDE)
 install(DIRECTORY docs/ TYPE DOC OPTIONAL)
 install(FILES LICENSE TYPE DOC RENAME copyright)
+if(CORRIE_FORMATS)
+  # Pictures are lettered in Lato, which is built in, and whose licence must travel with it.
+  install(FILES /usr/share/doc/fonts-lato/copyright TYPE DOC RENAME copyright.lato OPTIONAL)
+endif()
 if(TARGET corrie_cli)
   install(TARGETS corrie_cli)
 endif()
