@@ -131,7 +131,8 @@ TEST(Sources, APumpLiftsWaterDownToItsIntakeAndASinkRemovesIt) {
   EXPECT_EQ(pond.ledger().removed, 0);
   pond.water.set_source({.from = Int3{6, 1, 0}, .rate = 20'000});
   ASSERT_TRUE(pond.settle(5000));
-  EXPECT_NEAR(static_cast<double>(pond.ledger().removed), 8 * full_voxel, 100'000);
+  EXPECT_NEAR(pond.in_column(7, 0), full_voxel, 20'000);
+  EXPECT_EQ(pond.ledger().removed, 20 * full_voxel - pond.sum(WaterLayer::water));
 }
 
 TEST(Sources, RainBringsItsDepthAtAnyVoxelSizeAndStaysOutOfCaves) {
