@@ -21,6 +21,7 @@ add_subdirectory(src/voxel)
 add_subdirectory(src/water)
 add_subdirectory(src/ecs)
 add_subdirectory(src/flavour)
+add_subdirectory(src/spatial)
 add_subdirectory(src/world)
 
 if(CORRIE_FORMATS)

@@ -99,7 +99,9 @@ CLI::App& add_run_command(CLI::App& parent, const char* name, const char* help, 
   add_whole_number(command, "--threads", request.threads,
                    "Never changes a result (default: one a core)", max_threads);
   command
-      .add_option("--realm", request.realm, "The realm to export, query or draw (default: main)")
+      .add_option_function<std::string>(
+          "--realm", [&](const std::string& realm) { request.realm = realm; },
+          "The realm to export, query, draw (default: main) or sum up (default: all)")
       ->type_name("NAME");
   add_output(command, "--picture", request.picture, ".png", "Draw a map of the result");
   add_output(command, "--plot", request.plot, ".svg", "Chart the ledgers over time");
@@ -126,6 +128,8 @@ void add_query(CLI::App& program, RunRequest& request) {
       ->type_name("EXPR")
       ->allow_extra_args(false)
       ->take_all();
+  query.add_flag("--all-realms", request.all_realms, "List the entities of every realm")
+      ->excludes("--realm");
   query.add_flag("--csv", request.csv, "Print CSV")->excludes("--json");
 }
 

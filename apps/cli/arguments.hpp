@@ -24,7 +24,8 @@ struct RunRequest {
   std::optional<std::uint64_t> ticks;
   bool until_rest = false;
 
-  std::string realm = "main";
+  std::optional<std::string> realm;
+  bool all_realms = false;          // only `query` has it
   std::vector<std::string> layers;  // LAYER=FILE; only `export` has any
   std::string picture, plot, record;
   std::vector<std::string> with;

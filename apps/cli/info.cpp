@@ -39,8 +39,9 @@ std::string describe_scene(const InfoRequest& request) {
   const SceneText text = read_source(request.file);
   const ScenePlan plan = plan_scene(text.scene, text.folder);
   Value terrain;
-  if (const auto* file = std::get_if<TerrainFile>(&plan.terrain)) terrain = file->file.string();
-  if (std::holds_alternative<GeneratedValley>(plan.terrain)) terrain = "generated";
+  if (const auto* file = std::get_if<TerrainFile>(&plan.terrain.source))
+    terrain = file->file.string();
+  if (std::holds_alternative<GeneratedValley>(plan.terrain.source)) terrain = "generated";
   const Value facts = {{"kind", "scene"},
                        {"size", plan.world.size ? Value(*plan.world.size) : Value()},
                        {"terrain", terrain},

@@ -4,9 +4,11 @@
 
 #include <array>
 
+#include "commands.hpp"
 #include "core/function_ref.hpp"
 #include "corrie/table.hpp"
 #include "formats/toml_writer.hpp"
+
 #include "tables.hpp"
 
 namespace corrie::cli {
@@ -50,6 +52,14 @@ Value keys_in(const Value& table) {
 
 std::string list_entities(const World& world, const RunRequest& request) {
   Selection selection = {.where = request.where};
+  if (!request.all_realms) selection.realm = request.realm.value_or("main");
+  const std::size_t elsewhere = world.entities().size() - world.realm().entity_count();
+  if (!request.all_realms && !request.realm && elsewhere > 0) {
+    tell("note",
+         fmt::format(
+             "this is the realm main; for the {} in other realms, add --realm NAME or --all-realms",
+             elsewhere));
+  }
   for (std::string name : request.with) {
     std::erase(name, ' ');
     if (!name.empty()) selection.with.push_back(std::move(name));

@@ -28,12 +28,20 @@ namespace fs = std::filesystem;
 constexpr std::uint64_t default_ticks = 1000;
 constexpr std::uint64_t default_cap = 1'000'000;
 
+void clear_the_sky(Value& scene, const std::string& realm) {
+  if (scene.get_if<Value::Table>() == nullptr) return;
+  const Value* const realms = scene.find("realms");
+  if (realm == "main" || realm == "#0") {
+    overlay(scene, {{"world", {{"edges", "open"}}}, {"climate", Value()}});
+  } else if (realms != nullptr && realms->find(realm) != nullptr) {
+    overlay(scene["realms"][realm], {{"edges", "open"}, {"climate", Value()}});
+  }
+}
+
 // --rain changes the scene before --set does, so that a user can still close the edges.
 ScenePlan plan_run(const RunRequest& request) {
   SceneText text = read_source(request.source);
-  if (request.rain_mm && text.scene.get_if<Value::Table>() != nullptr) {
-    overlay(text.scene, {{"world", {{"edges", "open"}}}, {"climate", Value()}});
-  }
+  if (request.rain_mm) clear_the_sky(text.scene, request.realm.value_or("main"));
   for (const std::string& setting : request.settings) {
     overlay(text.scene, parse_setting(setting, "--set " + setting));
   }
@@ -41,7 +49,9 @@ ScenePlan plan_run(const RunRequest& request) {
   plan.world.seed = request.seed.value_or(plan.world.seed);
   plan.world.threads = request.threads;
   if (request.rain_mm) {
-    Value pour = {{"op", "pour"}, {"depth", *request.rain_mm / 1000}};
+    Value pour = {{"op", "pour"},
+                  {"depth", *request.rain_mm / 1000},
+                  {"realm", request.realm.value_or("main")}};
     pour.set_place({std::make_shared<std::string>("--rain")});
     plan.commands.push_back(Command::from(pour));
   }
@@ -52,9 +62,12 @@ ScenePlan plan_run(const RunRequest& request) {
 void check_outputs(const RunRequest& request, const std::vector<LayerExport>& layers,
                    const ScenePlan& plan) {
   std::vector<fs::path> inputs = {request.source};
-  if (const auto* terrain = std::get_if<TerrainFile>(&plan.terrain)) {
-    inputs.insert(inputs.end(), {terrain->file, terrain->options.materials});
-  }
+  const auto add_inputs = [&](const TerrainPlan& terrain) {
+    const auto* const file = std::get_if<TerrainFile>(&terrain.source);
+    if (file != nullptr) inputs.insert(inputs.end(), {file->file, file->options.materials});
+  };
+  add_inputs(plan.terrain);
+  for (const RealmPlan& realm : plan.realms) add_inputs(realm.terrain);
   std::vector<fs::path> outputs = {request.picture, request.plot, request.record};
   for (const LayerExport& layer : layers) outputs.push_back(layer.file);
   std::erase(outputs, fs::path());
@@ -75,6 +88,33 @@ void check_outputs(const RunRequest& request, const std::vector<LayerExport>& la
   }
 }
 
+// Nor should it end in finding that its realm was misspelt, or has nothing to draw.
+void check_realm(const RunRequest& request, const World& world,
+                 const std::set<std::string>& to_come) {
+  const std::string name = request.realm.value_or("main");
+  if (!world.has_realm(name) && to_come.contains(name)) return;
+  if (world.realm(name).size() == Int3{} && (!request.layers.empty() || !request.picture.empty())) {
+    throw Error(fmt::format("realm {} has no voxels to export or draw", quote(name)));
+  }
+}
+
+std::set<std::string> realms_opened_by(const std::vector<Command>& commands) {
+  std::set<std::string> names;
+  for (const Command& command : commands) {
+    if (const auto* open = std::get_if<OpenRealm>(&command.action))
+      names.insert(open->options.name);
+  }
+  return names;
+}
+
+// Whether ledgers that cover all realms add up voxels of different sizes.
+bool mixes_voxel_sizes(const RunRequest& request, const World& world) {
+  return !request.realm && std::ranges::any_of(world.realms(), [&](RealmId id) {
+    const RealmView realm = world.realm(id);
+    return realm.voxel_size() != world.voxel_size() && realm.water_ledger().added != 0;
+  });
+}
+
 std::uint64_t ticks_to_run(const RunRequest& request, const Scene& scene) {
   if (request.ticks) return *request.ticks;
   if (request.until_rest) return default_cap;
@@ -85,7 +125,12 @@ Recording simulate(World& world, std::uint64_t ticks, const RunRequest& request)
   const bool recorded = !request.record.empty() || !request.plot.empty();
   Recording recording(request.until_rest ? 0 : ticks);
   const auto sample = [&] {
-    if (recorded) recording.add({world.tick(), world.water_ledger(), world.energy_ledger()});
+    if (!recorded) return;
+    if (!request.realm)
+      return recording.add({world.tick(), world.water_ledger(), world.energy_ledger()});
+    if (!world.has_realm(*request.realm)) return recording.add({world.tick()});
+    const RealmView realm = world.realm(*request.realm);
+    recording.add({world.tick(), realm.water_ledger(), realm.energy_ledger()});
   };
   Progress progress(ticks, request.until_rest);
   for (std::uint64_t done = 0; done < ticks && !(request.until_rest && world.at_rest());) {
@@ -109,8 +154,7 @@ void warn_of_unrest(const RunRequest& request, const Summary& summary) {
 
 // One file that fails does not cost the run its others.
 void write_outputs(const RunRequest& request, const std::vector<LayerExport>& layers,
-                   const BuiltScene& scene, const Recording& recording,
-                   const PictureOptions& caption) {
+                   const BuiltScene& scene, const Recording& recording) {
   std::string failures;
   const auto write = [&](const fs::path& file, FunctionRef<void()> job) {
     try {
@@ -119,14 +163,22 @@ void write_outputs(const RunRequest& request, const std::vector<LayerExport>& la
       failures += (failures.empty() ? "" : "\n") + std::string(error.what());
     }
   };
-  const World& world = scene.world;
+  const RealmView realm = scene.world.realm(request.realm.value_or("main"));
+  const auto known = scene.provenances.find(realm.name());
+  const Provenance provenance = known != scene.provenances.end() ? known->second : Provenance();
+  PictureOptions caption = {fs::path(request.source).filename().string(), provenance.credit};
+  if (realm.id() != main_realm) caption.title += ": " + realm.name();
+  if (!request.plot.empty() && mixes_voxel_sizes(request, scene.world)) {
+    tell("warning",
+         "the plot takes every realm's voxels to be the size of main's; add --realm NAME");
+  }
   write(request.record, [&] { write_csv(recording, request.record); });
   write(request.plot,
-        [&] { write_plot(recording, request.plot, caption.title, world.voxel_size()); });
-  write(request.picture, [&] { write_picture(world, request.picture, caption); });
+        [&] { write_plot(recording, request.plot, caption.title, realm.voxel_size()); });
+  write(request.picture, [&] { write_picture(realm, request.picture, caption); });
   for (const LayerExport& layer : layers) {
     write(layer.file, [&] {
-      const std::string note = export_layer(world, layer, scene.georeference);
+      const std::string note = export_layer(realm, layer, provenance.georeference);
       if (!note.empty()) tell("note", note);
     });
   }
@@ -136,28 +188,29 @@ void write_outputs(const RunRequest& request, const std::vector<LayerExport>& la
 }  // namespace
 
 std::string answer(const RunRequest& request) {
-  if (request.realm != "main") {
-    throw Error("unknown realm " + quote(request.realm) + suggestion(request.realm, Names{"main"}));
-  }
   std::vector<LayerExport> layers(request.layers.size());
   std::ranges::transform(request.layers, layers.begin(), parse_layer_export);
   ScenePlan plan = plan_run(request);
   check_outputs(request, layers, plan);
-  const PictureOptions caption = {fs::path(request.source).filename().string(), plan.credit};
+  const std::set<std::string> to_come = realms_opened_by(plan.commands);
 
   BuiltScene scene = build_scene(std::move(plan));
+  check_realm(request, scene.world, to_come);
   for (const std::string& warning : scene.warnings) tell("warning", warning);
   if (request.until_rest && !request.ticks && scene.world.climate().moisture > 0) {
     tell("note", "this climate keeps bringing rain; for a world that rests, try --rain MM");
   }
 
   const Recording recording = simulate(scene.world, ticks_to_run(request, scene), request);
-  const Summary summary = scene.world.summary();
+  check_realm(request, scene.world, {});
+  const RealmView realm = scene.world.realm(request.realm.value_or("main"));
+  const Summary summary = request.realm ? realm.summary() : scene.world.summary();
   warn_of_unrest(request, summary);
-  write_outputs(request, layers, scene, recording, caption);
+  write_outputs(request, layers, scene, recording);
   if (request.verb == RunRequest::Verb::query) return list_entities(scene.world, request);
   if (request.verb == RunRequest::Verb::list_flavours) return list_flavours(scene.world, request);
-  return request.json ? summary_json(summary) : summary_text(summary, scene.world.voxel_size());
+  if (request.json) return summary_json(summary);
+  return summary_text(summary, realm.voxel_size(), mixes_voxel_sizes(request, scene.world));
 }
 
 }  // namespace corrie::cli

@@ -11,15 +11,16 @@ const char* verdict(bool balances) {
   return balances ? "balanced to the unit" : "OUT OF BALANCE";
 }
 
-std::string water_text(const WaterLedger& water, double voxel_size) {
+std::string water_text(const WaterLedger& water, double voxel_size, bool mixed) {
+  const double cubic = mixed ? 1 : voxel_size * voxel_size * voxel_size;
   const auto volume = [&](Total units) {
-    return readable(static_cast<double>(units) / full_voxel * voxel_size * voxel_size * voxel_size);
+    return readable(static_cast<double>(units) / full_voxel * cubic);
   };
   return fmt::format(
-      "water   {} m³ liquid, {} vapour, {} in soil and ice\n"
+      "water   {} {} liquid, {} vapour, {} in soil and ice\n"
       "        {} added, {} removed: {}\n",
-      volume(water.liquid), volume(water.vapour), volume(water.bound), volume(water.added),
-      volume(water.removed), verdict(water.balances()));
+      volume(water.liquid), mixed ? "voxels of" : "m³", volume(water.vapour), volume(water.bound),
+      volume(water.added), volume(water.removed), verdict(water.balances()));
 }
 
 std::string energy_text(const EnergyLedger& energy) {
@@ -37,33 +38,42 @@ std::string entities_text(std::size_t count) {
                      count == 1 ? "entity" : "entities");
 }
 
+std::string realms_text(const RealmCounts& realms) {
+  if (realms == RealmCounts{.active = 1}) return {};
+  return fmt::format("realms  {} active, {} simulated, {} dormant, {} closing\n", realms.active,
+                     realms.simulated, realms.dormant, realms.closing);
+}
+
 }  // namespace
 
 std::string summary_json(const Summary& summary) {
   const WaterLedger& water = summary.water;
   const EnergyLedger& energy = summary.energy;
+  const RealmCounts& realms = summary.realms;
   return fmt::format(
       R"({{"tick": {}, "hash": "{:016x}", "at_rest": {}, "seconds": {:.6f}, "size": [{}, {}, {}], )"
       R"("water": {{"liquid": {}, "vapour": {}, "bound": {}, "added": {}, "removed": {}}}, )"
       R"("energy": {{"stored": {}, "latent": {}, "added": {}, "removed": {}}}, )"
-      R"("solid_voxels": {}, "entities": {}}})"
+      R"("solid_voxels": {}, "entities": {}, )"
+      R"("realms": {{"active": {}, "simulated": {}, "dormant": {}, "closing": {}}}}})"
       "\n",
       summary.tick, summary.hash, summary.at_rest, summary.seconds, summary.size.x, summary.size.y,
       summary.size.z, water.liquid, water.vapour, water.bound, water.added, water.removed,
       energy.stored, energy.latent, energy.added, energy.removed, summary.solid_voxels,
-      summary.entities);
+      summary.entities, realms.active, realms.simulated, realms.dormant, realms.closing);
 }
 
-std::string summary_text(const Summary& summary, double voxel_size) {
+std::string summary_text(const Summary& summary, double voxel_size, bool mixed) {
   return fmt::format(
       "tick    {}, {}, after {:.2f} s\n"
       "size    {} x {} x {} voxels of {:.4g} m, {} solid\n"
-      "{}{}{}"
+      "{}{}{}{}"
       "hash    {:016x}\n",
       readable(static_cast<double>(summary.tick)), summary.at_rest ? "at rest" : "not at rest",
       summary.seconds, summary.size.x, summary.size.y, summary.size.z, voxel_size,
-      readable(static_cast<double>(summary.solid_voxels)), entities_text(summary.entities),
-      water_text(summary.water, voxel_size), energy_text(summary.energy), summary.hash);
+      readable(static_cast<double>(summary.solid_voxels)), realms_text(summary.realms),
+      entities_text(summary.entities), water_text(summary.water, voxel_size, mixed),
+      energy_text(summary.energy), summary.hash);
 }
 
 }  // namespace corrie::cli

@@ -11,6 +11,7 @@ namespace corrie::cli {
 std::string summary_json(const Summary& summary);
 
 // Water is in cubic metres, which needs the voxel's size.
-std::string summary_text(const Summary& summary, double voxel_size);
+// Where it covers realms of `mixed` voxel sizes, its water has no volume in cubic metres.
+std::string summary_text(const Summary& summary, double voxel_size, bool mixed);
 
 }  // namespace corrie::cli

@@ -12,6 +12,7 @@
 #include "corrie/geometry.hpp"
 #include "corrie/ledger.hpp"
 #include "corrie/materials.hpp"
+#include "corrie/realms.hpp"
 #include "corrie/schema.hpp"
 #include "corrie/value.hpp"
 
@@ -136,20 +137,69 @@ struct DeleteFlavour {
   std::string flavour;
 };
 
-using Action =
-    std::variant<Fill, SetVoxels, Pour, PourDepth, Drain, Rain, Spring, Sink, Pump, Heat, Tune,
-                 Spawn, Set, Destroy, CreateFlavour, CopyFlavour, SetFlavour, DeleteFlavour>;
+// Moves an entity, which keeps its id, and wakes the realm that it enters.
+struct Teleport {
+  EntityName entity;
+  std::string to;                // a realm
+  std::optional<Vec3> position;  // by default, the one that it has
+};
+
+// If a realm has that name already, its size, bounds and grid must be these. It then keeps all that
+// is in it, and takes only the policy and the tags.
+struct OpenRealm {
+  RealmOptions options;
+  Tune tune;  // laid over its constants and climate
+};
+
+// The rest are about the realm that their Command names.
+
+// What is left out stays as it is.
+struct SetRealm {
+  std::optional<Unobserved> when_unobserved;
+  std::optional<std::uint32_t> divisor, sleep_after;
+  std::optional<std::vector<std::string>> tags;
+};
+
+// Gives it the voxels, water, constants, clock and entities that another realm has now.
+struct ResetRealm {
+  std::string like;                   // by default, the one that it was opened like
+  std::optional<std::uint64_t> seed;  // by default, that realm's
+};
+
+// Destroys its entities.
+struct EmptyRealm {};
+
+// It lets no more entities in, and is removed as soon as it has none.
+struct CloseRealm {};
+
+// A realm is observed while it has had more pins than unpins. Main begins with one.
+struct Pin {};
+struct Unpin {};
+
+// It runs again, and begins anew to count the ticks until it sleeps.
+struct Wake {};
+
+struct Reseed {
+  std::uint64_t seed = 0;
+  bool all = false;  // moves every other realm's seed as far, so those that differ still do
+};
+
+using Action = std::variant<Fill, SetVoxels, Pour, PourDepth, Drain, Rain, Spring, Sink, Pump, Heat,
+                            Tune, Spawn, Set, Destroy, CreateFlavour, CopyFlavour, SetFlavour,
+                            DeleteFlavour, Teleport, OpenRealm, SetRealm, ResetRealm, EmptyRealm,
+                            CloseRealm, Pin, Unpin, Wake, Reseed>;
 
 // What a command made, if it landed at once.
 struct Outcome {
   std::vector<Entity> entities;
+  std::optional<RealmId> realm;
 };
 
 struct Command {
   Action action;
-  // It lands when the clock shows this, before the next tick runs. By default it lands at once.
+  // It lands when the world's clock shows this, before the next tick runs; by default, at once.
   std::optional<std::uint64_t> tick;
-  std::string realm = "main";
+  std::string realm = "main";  // a name, or an id such as "#7"
   // Its errors begin with the line at fault in the table that it was read from, else its origin.
   std::string origin;
   Value source;

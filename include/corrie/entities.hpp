@@ -11,6 +11,7 @@
 #include <functional>
 #include <memory>
 #include <new>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -43,6 +44,7 @@ constexpr std::uint64_t location_in(std::uint64_t slot, Entity entity) {
 struct Directory {
   std::vector<const std::uint64_t*> slot_pages;
   std::vector<const void*> columns;  // by chunk
+  std::optional<RealmIndex> realm;   // if it finds the entities of only one
 };
 
 }  // namespace detail
@@ -128,7 +130,8 @@ class Entities {
   [[nodiscard]] Query query() const { return {*this, nullptr, nullptr}; }
 
   [[nodiscard]] RealmIndex realm_of(Entity entity) const;
-  // Keeps its id. To the systems of that realm, all its components have changed.
+  // Keeps its id. To the systems of that realm, all its components have changed. In a world it is
+  // an Error: teleport the entity instead.
   void move(Entity entity, RealmIndex realm);
 
   // A name belongs to one entity at a time, and never affects a result. "" is no name.
@@ -155,10 +158,15 @@ class Entities {
   [[nodiscard]] const detail::Store& store() const { return *store_; }
 
  private:
+  friend class Tick;
+  template <class T>
+  friend class Lookup;
+
   template <class T>
   static Part part(const T& component) {
     return {type_of<T>().get(), &component};
   }
+  [[nodiscard]] bool holds(RealmIndex realm, Entity entity) const;
   void* make_room(Entity entity, const Type& type);
   [[nodiscard]] detail::Directory directory(const Type& type) const;
   void send(const Type& type, const void* event, RealmIndex realm);
@@ -179,7 +187,9 @@ class Lookup {
     using namespace detail;
     const std::size_t page = entity.index() >> slot_page_bits;
     if (page >= directory_.slot_pages.size()) [[unlikely]] {
-      return directory_.columns.empty() ? entities_->get<T>(entity) : nullptr;  // a sparse T
+      // A sparse T has no directory, and nor has one realm among several.
+      const bool near = !directory_.realm || entities_->holds(*directory_.realm, entity);
+      return directory_.columns.empty() && near ? entities_->get<T>(entity) : nullptr;
     }
     const std::uint64_t slot = directory_.slot_pages[page][entity.index() % (1 << slot_page_bits)];
     const std::uint64_t location = location_in(slot, entity);

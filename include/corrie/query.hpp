@@ -23,14 +23,12 @@
 #include <utility>
 
 #include "corrie/describe.hpp"
+#include "corrie/realms.hpp"
 
 namespace corrie {
 
 class Deferred;
 class Entities;
-
-// Rows are stored realm by realm. A program that names none uses realm 0.
-using RealmIndex = std::uint32_t;
 
 namespace detail {
 
@@ -217,8 +215,10 @@ class Query {
 
   // Makes changed() mean "since the world's clock showed `tick`".
   Query& since(std::uint64_t tick);
-  // A system's query is of its own realm. Any other is of all realms, until it is narrowed.
+  // A system's query is of its own realm. Any other is of all realms, until it is narrowed. In a
+  // world, a realm that is not open is an Error.
   Query& in(RealmIndex realm);
+  Query& in(RealmId realm);
   // Shares the rows among threads if there are at least so many. The function may then change
   // only what its parameters give it, and the result is that of a serial run.
   Query& parallel(std::size_t least_rows = 16'384);

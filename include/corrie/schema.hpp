@@ -52,6 +52,27 @@ struct Health {
   }
 };
 
+// Tiers are counted outward from the entities that have this.
+struct Viewpoint {
+  static auto describe() { return Record<Viewpoint>("viewpoint"); }
+};
+
+// The cell that an entity belonged to as its realm last began a tick, and that cell's tier. The
+// engine keeps it, and only in realms whose grid has hysteresis or tiers.
+struct GridCell {
+  std::int32_t x = 0, y = 0, z = 0;
+  std::int32_t tier = 0;
+
+  friend bool operator==(const GridCell&, const GridCell&) = default;
+  static auto describe() {
+    return Record<GridCell>("grid_cell")
+        .field("x", &GridCell::x)
+        .field("y", &GridCell::y)
+        .field("z", &GridCell::z)
+        .field("tier", &GridCell::tier);
+  }
+};
+
 // Random numbers that are the same on every machine.
 class Dice {
  public:
@@ -104,7 +125,8 @@ inline constexpr char type_tag = 0;
 
 class Schema {
  public:
-  // Holds the built-in components: flavour, position, rotation, velocity and health.
+  // Holds the built-in components: flavour, position, rotation, velocity, health, viewpoint and
+  // grid_cell.
   Schema();
 
   // Defining the same thing again does nothing, but another thing of the same name is an Error.

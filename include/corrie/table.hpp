@@ -7,6 +7,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,7 @@ class World;
 struct Selection {
   std::vector<std::string> with;  // components and invariants that a row must have
   std::string where;              // a condition that it must meet
+  std::string realm;              // by default, every realm
 };
 
 class EntityTable {
@@ -40,6 +42,7 @@ class EntityTable {
  private:
   Entities entities_;
   Flavours flavours_;
+  std::map<RealmIndex, std::string> realm_names_;
   std::vector<Entity> rows_;
   std::vector<const Definition*> shown_;  // in a schema that copies of the table share
 };

@@ -1,5 +1,5 @@
-// A world: materials and flavours, and a realm of voxels, water and entities that runs tick by
-// tick.
+// A world: materials and flavours, and realms of voxels, water and entities that run tick by tick.
+// It begins with one realm, main, to which everything here refers unless it says otherwise.
 //
 // A copy is independent of its original, and shares all data with it until one of them changes.
 // Many threads may read one world, or one may change it. Bad input throws Error and changes
@@ -12,6 +12,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "corrie/commands.hpp"
@@ -23,6 +24,8 @@
 #include "corrie/layers.hpp"
 #include "corrie/ledger.hpp"
 #include "corrie/materials.hpp"
+#include "corrie/realm_view.hpp"
+#include "corrie/realms.hpp"
 #include "corrie/schema.hpp"
 #include "corrie/system.hpp"
 
@@ -37,21 +40,11 @@ struct WorldOptions {
   int threads = 0;  // zero means one a core; it never changes a result
   Constants constants;
   Climate climate;
+  std::optional<Bounds> bounds;  // a spawn or teleport to beyond them is refused
+  SpatialGrid grid;
   Materials materials;
   Schema schema;
   Flavours flavours;  // made from that schema
-};
-
-struct Summary {
-  std::uint64_t tick = 0;
-  std::uint64_t hash = 0;
-  bool at_rest = false;
-  double seconds = 0;  // of real time, spent in ticks
-  Int3 size;
-  WaterLedger water;
-  EnergyLedger energy;
-  std::int64_t solid_voxels = 0;  // those that hold any solid
-  std::size_t entities = 0;
 };
 
 class World {
@@ -66,28 +59,46 @@ class World {
   World& operator=(World other) noexcept;
   ~World();
 
+  // A copy, by another name.
+  [[nodiscard]] World fork() const { return *this; }
+
   // A command with a tick is checked now, and lands then. Those of one tick land in this order.
   Outcome apply(const Command& command);
   Outcome apply(Action action) { return apply(Command{std::move(action)}); }
+  Outcome apply(RealmId realm, Action action);
+  // Short for the commands OpenRealm, and Reseed of all realms.
+  RealmId open_realm(RealmOptions options = {});
+  void reseed(std::uint64_t seed) { apply(Reseed{seed, true}); }
+
+  // These throw Error if there is no such realm, or entity.
+  [[nodiscard]] RealmView realm(RealmId id = main_realm) const;
+  [[nodiscard]] RealmView realm(std::string_view name) const;
+  [[nodiscard]] RealmView realm_of(Entity entity) const;
+  [[nodiscard]] bool has_realm(RealmId id) const;
+  [[nodiscard]] bool has_realm(std::string_view name) const;
+  // All of them, or those with a tag, in order of index.
+  [[nodiscard]] std::vector<RealmId> realms(std::string_view tag = {}) const;
+  [[nodiscard]] RealmCounts realm_counts() const;
 
   // It runs in every tick from now on, after the commands and before the water.
   void add_system(System system);
-  // If a system throws, that tick ends without the systems after it or anything deferred, and the
-  // exception is then passed on.
+  // If a system throws, its realm ends that tick without the systems after it or anything deferred,
+  // and the exception is then passed on.
   void step(std::uint64_t ticks = 1);
-  // Whether no command is pending, and another tick would move no water.
+  // Whether no command is pending, and another tick would move no water in any realm.
   [[nodiscard]] bool at_rest() const;
 
-  [[nodiscard]] Int3 size() const;
+  [[nodiscard]] Int3 size() const { return realm().size(); }
   [[nodiscard]] Box bounds() const { return {{}, size()}; }
-  [[nodiscard]] double voxel_size() const;  // metres
-  [[nodiscard]] double datum() const;       // the height of y = 0 in the terrain's own terms
-  [[nodiscard]] double tick_rate() const;
-  [[nodiscard]] Edges edges() const;
-  [[nodiscard]] std::uint64_t seed() const;
-  [[nodiscard]] const Constants& constants() const;
-  [[nodiscard]] const Climate& climate() const;
-  [[nodiscard]] const Materials& materials() const;
+  [[nodiscard]] double voxel_size() const { return realm().voxel_size(); }  // metres
+  // The height of y = 0 in the terrain's own terms.
+  [[nodiscard]] double datum() const { return realm().datum(); }
+  [[nodiscard]] double tick_rate() const { return realm().tick_rate(); }
+  [[nodiscard]] Edges edges() const { return realm().edges(); }
+  [[nodiscard]] std::uint64_t seed() const { return realm().seed(); }
+  [[nodiscard]] const Constants& constants() const { return realm().constants(); }
+  [[nodiscard]] const Climate& climate() const { return realm().climate(); }
+  [[nodiscard]] const Materials& materials() const { return realm().materials(); }
   [[nodiscard]] const Flavours& flavours() const;
   [[nodiscard]] const Entities& entities() const;
   [[nodiscard]] Entities& entities();
@@ -96,31 +107,37 @@ class World {
 
   [[nodiscard]] std::uint64_t tick() const;  // how many have run
   [[nodiscard]] std::uint64_t hash() const;  // of all that decides the future
-  // Each ledger is counted afresh, which costs about a tick.
+  // Of all realms. Each ledger is counted afresh, which costs about a tick.
   [[nodiscard]] WaterLedger water_ledger() const;
   [[nodiscard]] EnergyLedger energy_ledger() const;
   [[nodiscard]] Summary summary() const;
 
-  [[nodiscard]] Voxel voxel(Int3 at) const;
+  [[nodiscard]] Voxel voxel(Int3 at) const { return realm().voxel(at); }
   // The box lies within the bounds and holds at most 2^28 voxels: read more in slabs.
   // Any layer can be read as float, and those that are not real as std::int32_t.
   template <class T = std::int32_t>
     requires std::same_as<T, std::int32_t> || std::same_as<T, float>
-  [[nodiscard]] View<T> layer(Layer which, const Box& box) const;
+  [[nodiscard]] View<T> layer(Layer which, const Box& box) const {
+    return realm().layer<T>(which, box);
+  }
   // Visits the voxels of the box where the layer is not zero, in a fixed order.
-  void for_each(Layer which, const Box& box, const std::function<void(Int3, double)>& visit) const;
+  void for_each(Layer which, const Box& box, const std::function<void(Int3, double)>& visit) const {
+    realm().for_each(which, box, visit);
+  }
   // Of every column, or of those under a box; at most 2^28 of them.
   [[nodiscard]] Map map(MapLayer which) const { return map(which, bounds()); }
-  [[nodiscard]] Map map(MapLayer which, const Box& box) const;
+  [[nodiscard]] Map map(MapLayer which, const Box& box) const { return realm().map(which, box); }
 
   // The bytes that a layer stores. Those that are worked out from others store none.
-  [[nodiscard]] std::size_t memory(Layer which) const;
+  [[nodiscard]] std::size_t memory(Layer which) const { return realm().memory(which); }
   // Keeps one copy of chunks that have come to be equal. It changes no value, nor the hash.
   void prune();
 
- private:
+  // For the engine's own stages.
   struct State;
+  [[nodiscard]] const State& state() const { return *state_; }
 
+ private:
   std::unique_ptr<State> state_;
 };
 

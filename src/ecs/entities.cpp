@@ -32,6 +32,13 @@ void require_still(const Store& store) {
   if (store.walks != 0) refuse_during_walk();
 }
 
+// What a closing realm's own systems spawn still lands, so that the fence refuses nothing.
+void require_entry(Store& store, RealmIndex realm) {
+  const bool at_fence = store.now == detail::stamp_of(store.tick(), detail::fence_step);
+  if (store.realm(realm).door != detail::Door::closing || at_fence) return;
+  throw Error(fmt::format("the realm at index {} is closing, and lets nothing in", realm));
+}
+
 Location locate(const Store& store, Entity entity) {
   const std::optional<Location> at = store.tables.ids().find(entity);
   if (!at) refuse_gone(entity);
@@ -138,6 +145,7 @@ void Entities::define(TypePtr type, Role role) {
 void Entities::spawn_into(std::span<Entity> made, RealmIndex realm, std::span<const Part> parts) {
   Store& store = *store_;
   require_still(store);
+  if (store.catalogued) require_entry(store, realm);
   const Archetype& archetype = archetype_of(store, parts);
   std::vector<const void*> values(archetype.types.size());
   for (const Part& part : parts) {
@@ -174,6 +182,7 @@ std::size_t Entities::size() const {
 }
 
 std::size_t Entities::size(RealmIndex realm) const {
+  store_->require_realm(realm);
   std::size_t rows = 0;
   for (const detail::Table& table : store_->tables.in(realm)) {
     rows += (table.chunks.size() - 1) * detail::chunk_rows;
@@ -243,17 +252,16 @@ RealmIndex Entities::realm_of(Entity entity) const {
   return store_->tables.chunk(locate(*store_, entity).chunk).realm;
 }
 
+bool Entities::holds(RealmIndex realm, Entity entity) const {
+  const std::optional<Location> at = store_->tables.ids().find(entity);
+  return at && store_->tables.chunk(at->chunk).realm == realm;
+}
+
 void Entities::move(Entity entity, RealmIndex realm) {
-  Store& store = *store_;
-  require_still(store);
-  const Location at = locate(store, entity);
-  const Chunk& chunk = store.tables.chunk(at.chunk);
-  if (chunk.realm == realm) return;
-  store.tables.move(entity, at, realm, *chunk.archetype, store.now);
-  for (const std::uint32_t id : store.sparse_ids) {
-    const auto [column, row] = store.sparse[id].find_writable(entity);
-    if (column != nullptr) column->stamps.set(row, store.now);
-  }
+  if (store_->catalogued) throw Error("in a world, only a teleport changes an entity's realm");
+  require_still(*store_);
+  locate(*store_, entity);
+  store_->move(entity, realm);
 }
 
 void Entities::rename(Entity entity, std::string name) {
@@ -284,6 +292,7 @@ void Entities::send(const Type& type, const void* event, RealmIndex realm) {
 
 std::pair<const void*, std::size_t> Entities::events(const Type& type, RealmIndex realm) const {
   const Definition& kind = store_->event(type);
+  store_->require_realm(realm);
   if (realm >= store_->realms.size()) return {};
   return store_->realms[realm].events.between(kind, detail::stamp_of(store_->tick() - 1, 1),
                                               std::numeric_limits<detail::Stamp>::max());
@@ -303,7 +312,7 @@ std::uint64_t Entities::hash() const {
   }
   if (sparse != 0) hasher.add(sparse);
   for (std::size_t index = 0; index < store.realms.size(); ++index) {
-    const detail::RealmState& realm = store.realms[index];
+    const detail::RealmRecord& realm = store.realms[index];
     if (realm.births == 0 && realm.events.empty()) continue;
     realm.events.hash_into(hasher.add(std::uint64_t{index}, realm.births));
   }

@@ -158,7 +158,25 @@ class Query::Walk {
       return changed;
     }
 
+    // Every kind of run comes through here. An entity that has no cell is in the first tier.
     void emit(std::size_t begin, std::size_t end) {
+      const Turn* const turn = walk_->query_->turn_;
+      if (turn == nullptr || turn->declared->system.tiers.empty()) return hand_over(begin, end);
+      const Declared& system = *turn->declared;
+      const std::uint16_t column =
+          chunk_->archetype->column_of(walk_->store_->component(*type_of<GridCell>()).id);
+      const auto wanted = [&](std::size_t row) {
+        if (column == Archetype::absent) return system.wants_tier(0);
+        return system.wants_tier(
+            static_cast<const GridCell*>(chunk_->columns[column]->values.at(row))->tier);
+      };
+      for (std::size_t row = begin; row < end; begin = ++row) {
+        while (row < end && wanted(row)) ++row;
+        if (row > begin) hand_over(begin, row);
+      }
+    }
+
+    void hand_over(std::size_t begin, std::size_t end) {
       for (std::size_t at = 0; at < walk_->parameter_count_; ++at) {
         cells_[at] = cell(walk_->terms_[at], begin, end);
       }
@@ -300,7 +318,7 @@ Query::Query(const Entities& entities, Entities* writable, Turn* turn)
       writable_(writable),
       turn_(turn),
       since_(turn != nullptr ? turn->since : stamp_of(entities.store().tick() - 1)) {
-  if (turn != nullptr) realm_ = turn->visit->realm;
+  if (turn != nullptr) realm_ = turn->visit->realm.index;
 }
 
 Query& Query::filter(const Type& type, Use use) {
@@ -315,8 +333,18 @@ Query& Query::since(std::uint64_t tick) {
 }
 
 Query& Query::in(RealmIndex realm) {
+  entities_->store().require_realm(realm);
+  if (turn_ != nullptr && realm != turn_->visit->realm.index) {
+    throw Error(fmt::format("system {} can query only the realm that it is running in",
+                            quote(turn_->declared->system.name)));
+  }
   realm_ = realm;
   return *this;
+}
+
+Query& Query::in(RealmId realm) {
+  entities_->store().require_realm(realm);
+  return in(realm.index);
 }
 
 Query& Query::parallel(std::size_t least_rows) {

@@ -6,6 +6,7 @@
 #include <exception>
 #include <utility>
 
+#include "core/failures.hpp"
 #include "core/random.hpp"
 #include "core/text.hpp"
 #include "corrie/error.hpp"
@@ -23,19 +24,34 @@ using Graph = std::vector<std::vector<std::size_t>>;
 Declared declare(System system, const Schema& schema) {
   if (system.name.empty() || !system.run) throw Error("a system needs a `name` and a `run`");
   std::vector<Access> access(schema.definitions().size());
+  std::uint32_t tier_bits = 0;
+  bool writes_sparse = false;
   try {
+    for (const int tier : system.tiers) {
+      if (tier < 0 || tier >= SpatialGrid::most_tiers) {
+        throw Error(fmt::format("tiers run from 0 to {}, so there is no tier {}",
+                                SpatialGrid::most_tiers - 1, tier));
+      }
+      tier_bits |= 1U << tier;
+    }
+    if (std::ranges::count(system.realms, "") + std::ranges::count(system.tags, "") > 0) {
+      throw Error("no realm has an empty name or tag");
+    }
+    if (system.spatial) access[schema[*type_of<Position>()].id] = Access::read;
+    if (tier_bits != 0) access[schema[*type_of<GridCell>()].id] = Access::read;
     for (const std::string& name : system.reads) access[schema[name].id] = Access::read;
     for (const std::string& name : system.writes) {
       if (schema[name].role == Role::invariant) {
         throw Error(fmt::format("{} is an invariant, which no system can write", quote(name)));
       }
       access[schema[name].id] = Access::write;
+      writes_sparse = writes_sparse || schema[name].role == Role::sparse;
     }
   } catch (const Error& error) {
     throw Error(fmt::format("system {}: {}", quote(system.name), error.what()));
   }
   const std::uint64_t key = Hasher().add_all(system.name).result();
-  return {std::move(system), std::move(access), key};
+  return {std::move(system), std::move(access), key, tier_bits, writes_sparse};
 }
 
 bool conflict(const Declared& a, const Declared& b) {
@@ -103,6 +119,12 @@ class Sorter {
   std::vector<std::size_t> order_, path_;
 };
 
+bool selects(const System& system, const Visit& visit) {
+  if (system.realms.empty() && system.tags.empty()) return true;
+  return std::ranges::count(system.realms, visit.name) > 0 ||
+         std::ranges::find_first_of(system.tags, visit.tags) != system.tags.end();
+}
+
 void deliver_events(Turn& turn, detail::Events& events) {
   for (const Turn::Outbox& outbox : turn.outboxes) {
     for (std::size_t at = 0; at < outbox.events.size(); ++at) {
@@ -122,6 +144,10 @@ void Scheduler::add(System system, const Schema& schema) {
   }
   if (plan.systems.size() + 1 >= detail::fence_step) throw Error("there are too many systems");
   plan.systems.push_back(declare(std::move(system), schema));
+  for (const Declared& known : plan.systems) {
+    plan.any_at_full_rate = plan.any_at_full_rate || known.system.full_rate;
+    plan.any_writes_sparse = plan.any_writes_sparse || known.writes_sparse;
+  }
   const Graph follows = link(plan.systems, plan.complaint);
   plan.order = Sorter(plan.systems, follows).sorted();
 
@@ -156,41 +182,64 @@ void Scheduler::require_complete() const {
   if (!plan_->complaint.empty()) throw Error(plan_->complaint);
 }
 
-void Scheduler::run(Entities& entities, const Visit& visit, Deferred& later) const {
+void Scheduler::run(Entities& entities, std::span<const Visit> visits, Deferred& later) const {
   require_complete();
   detail::Store& store = entities.store();
   if (store.walks != 0) throw Error("a tick cannot begin during a query, or during another tick");
-  detail::RealmState& realm = store.realm(visit.realm);
+  for (const Visit& visit : visits) {
+    const std::uint64_t last_visit = visit.paced.since.value_or(store.tick() - 1);
+    store.realm(visit.realm.index).events.drop_before(detail::stamp_of(last_visit));
+  }
+  if (plan_->order.empty()) return;
+
+  const detail::Hold hold(store);
+  std::vector<Deferred> deferred(visits.size());
+  // A page of a sparse set spans realms, so only one of them at a time can write it.
+  const std::size_t grain = plan_->any_writes_sparse ? visits.size() : 1;
+  const std::exception_ptr failure =
+      first_failure(store.jobs, visits.size(), grain,
+                    [&](std::size_t at) { run_realm(entities, visits[at], deferred[at]); });
+  for (Deferred& some : deferred) later.append(some);
+  if (failure) std::rethrow_exception(failure);
+}
+
+void Scheduler::run_realm(Entities& entities, const Visit& visit, Deferred& later) const {
+  detail::Store& store = entities.store();
+  detail::RealmRecord& realm = store.realms[visit.realm.index];
   const std::uint64_t tick = store.tick();
-  const std::uint64_t last_visit = tick - std::min(tick, visit.ticks);
-  realm.events.drop_before(detail::stamp_of(last_visit));
+  const std::uint64_t clock = visit.clock.value_or(tick);
 
   std::vector<Turn> turns;
   turns.reserve(plan_->order.size());
   for (const std::size_t index : plan_->order) {
-    const Declared& system = plan_->systems[index];
+    const Declared& declared = plan_->systems[index];
+    const detail::Lapse& lapse = declared.system.full_rate ? visit.full_rate : visit.paced;
     const std::uint64_t step = turns.size() + 1;
-    turns.push_back({&entities, &system, &visit, detail::stamp_of(last_visit, step),
-                     detail::stamp_of(tick, step),
-                     Dice(random_bits(realm.seed, purpose("system"), tick, system.key)),
-                     Deferred(visit.realm)});
+    turns.push_back({.entities = &entities,
+                     .declared = &declared,
+                     .visit = &visit,
+                     .number = clock,
+                     .ticks = selects(declared.system, visit) ? lapse.ticks : 0,
+                     .since = detail::stamp_of(lapse.since.value_or(tick - 1), step),
+                     .now = detail::stamp_of(tick, step),
+                     .dice = Dice(random_bits(realm.seed, purpose("system"), clock, declared.key)),
+                     .later = Deferred(visit.realm.index)});
   }
 
-  const detail::Hold hold(store);
-  std::vector<std::exception_ptr> failures(turns.size());
   for (const std::vector<std::size_t>& wave : plan_->waves) {
-    store.jobs.for_each(wave.size(), [&](std::size_t member) {
-      Turn& turn = turns[wave[member]];
-      try {
-        Tick view(turn);
-        turn.declared->system.run(view);
-      } catch (...) {
-        failures[wave[member]] = std::current_exception();  // so that the first in order is thrown
-      }
-    });
     for (const std::size_t place : wave) {
-      if (failures[place]) std::rethrow_exception(failures[place]);
+      Turn& turn = turns[place];
+      if (turn.ticks > 0 && turn.declared->system.spatial) {
+        turn.space = visit.host->space(visit.realm.index);
+      }
     }
+    const std::exception_ptr failure =
+        first_failure(store.jobs, wave.size(), 1, [&](std::size_t member) {
+          Turn& turn = turns[wave[member]];
+          Tick view(turn);
+          if (turn.ticks > 0) turn.declared->system.run(view);
+        });
+    if (failure) std::rethrow_exception(failure);
     for (const std::size_t place : wave) deliver_events(turns[place], realm.events);
   }
   for (Turn& turn : turns) later.append(turn.later);

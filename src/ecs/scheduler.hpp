@@ -1,9 +1,10 @@
-// Puts systems in order, and runs those that share no data side by side. The result is always
-// that of running them one at a time in that order.
+// Puts systems in order, and runs those that share no data side by side, as it does realms. The
+// result is always that of running them one at a time in that order, realm after realm.
 #pragma once
 
 #include <cstddef>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -24,8 +25,13 @@ class Scheduler {
 
   // Throws if a system is to run before or after one that has not been added.
   void require_complete() const;
-  // What the systems defer is added to `later`.
-  void run(Entities& entities, const Visit& visit, Deferred& later) const;
+  [[nodiscard]] bool any_at_full_rate() const { return plan_->any_at_full_rate; }
+  // What the systems defer is added to `later`. One that throws stops only its own realm, which
+  // then defers nothing; the first such exception is passed on.
+  void run(Entities& entities, std::span<const Visit> visits, Deferred& later) const;
+  void run(Entities& entities, const Visit& visit, Deferred& later) const {
+    run(entities, {&visit, 1}, later);
+  }
 
  private:
   struct Plan {
@@ -33,7 +39,11 @@ class Scheduler {
     std::vector<std::size_t> order;
     std::vector<std::vector<std::size_t>> waves;  // of places in `order`
     std::string complaint;                        // about a missing system
+    bool any_at_full_rate = false;
+    bool any_writes_sparse = false;
   };
+
+  void run_realm(Entities& entities, const Visit& visit, Deferred& later) const;
 
   std::shared_ptr<const Plan> plan_ = std::make_shared<Plan>();
 };

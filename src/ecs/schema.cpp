@@ -76,6 +76,8 @@ Schema::Schema() {
   define<Rotation>();
   define<Velocity>();
   define<Health>();
+  define<Viewpoint>();
+  define<GridCell>();
 }
 
 void Schema::define(TypePtr type, Role role) {

@@ -145,7 +145,7 @@ Column fetch_column(Hash name, std::size_t rows, const Match& kind, FetchPage fe
 }
 
 void save_realms(const detail::Store& store, stored::Index& index) {
-  for (const detail::RealmState& realm : store.realms) {
+  for (const detail::RealmRecord& realm : store.realms) {
     stored::Realm& kept = index.realms.emplace_back(stored::Realm{realm.seed, realm.births});
     realm.events.for_each([&](const Type& type, const void* event, detail::Stamp sent) {
       kept.events.push_back({(*store.schema)[type].id, sent});
@@ -157,8 +157,8 @@ void save_realms(const detail::Store& store, stored::Index& index) {
 void load_realms(const stored::Index& index, const std::vector<Match>& kinds,
                  detail::Store& store) {
   for (const stored::Realm& kept : index.realms) {
-    detail::RealmState& realm =
-        store.realms.emplace_back(detail::RealmState{kept.seed, kept.births});
+    detail::RealmRecord& realm =
+        store.realms.emplace_back(detail::RealmRecord{kept.seed, kept.births});
     for (const stored::Event& event : kept.events) {
       const Match& kind = kinds.at(event.kind);
       AnyVector value(kind.stored);

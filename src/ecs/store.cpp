@@ -10,9 +10,33 @@
 
 namespace corrie::detail {
 
-RealmState& Store::realm(RealmIndex index) {
+RealmRecord& Store::realm(RealmIndex index) {
+  require_realm(index);
   if (index >= realms.size()) realms.resize(std::size_t{index} + 1);
   return realms[index];
+}
+
+void Store::require_realm(RealmIndex index) const {
+  if (!catalogued || (index < realms.size() && realms[index].door != Door::absent)) return;
+  throw Error(fmt::format("there is no realm at index {}", index));
+}
+
+void Store::require_realm(RealmId id) const {
+  require_realm(id.index);
+  if (!catalogued || realms[id.index].generation == id.generation) return;
+  throw Error(
+      fmt::format("that realm has been closed, and another now has its index, {}", id.index));
+}
+
+void Store::move(Entity entity, RealmIndex realm) {
+  const Location at = *tables.ids().find(entity);
+  const Chunk& chunk = tables.chunk(at.chunk);
+  if (chunk.realm == realm) return;
+  tables.move(entity, at, realm, *chunk.archetype, now);
+  for (const std::uint32_t id : sparse_ids) {
+    const auto [column, row] = sparse[id].find_writable(entity);
+    if (column != nullptr) column->stamps.set(row, now);
+  }
 }
 
 const Definition& Store::event(const Type& type) const {

@@ -20,11 +20,17 @@ namespace corrie::detail {
 
 class Snapshot;
 
+enum class Door : std::uint8_t { absent, open, closing };
+
 // What a realm has besides its rows.
-struct RealmState {
+struct RealmRecord {
   std::uint64_t seed = 0;    // the realm's own, which its owner sets and hashes
   std::uint64_t births = 0;  // how many entities flavours have spawned in it: the key of their dice
   Events events;
+
+  // Copied from a world's catalogue.
+  std::uint32_t generation = 0;
+  Door door = Door::absent;
 };
 
 struct EntityNames {
@@ -41,7 +47,8 @@ class Store {
   Tables tables;
   std::vector<SparseSet> sparse;  // by id in the schema, and empty for all but sparse components
   std::vector<std::uint32_t> sparse_ids;
-  std::vector<RealmState> realms;
+  std::vector<RealmRecord> realms;
+  bool catalogued = false;  // a world says which realms exist; without one, any index will do
   Page<EntityNames> names = make_page<EntityNames>();
 
   // While a query or a tick is under way, rows stay where they are. A component that a query only
@@ -51,7 +58,12 @@ class Store {
   bool shared_out = false;  // the innermost query is parallel, so those within it may only read
 
   [[nodiscard]] std::uint64_t tick() const { return now >> step_bits; }  // under way, or next
-  RealmState& realm(RealmIndex index);
+  // These throw Error for a realm that does not exist.
+  RealmRecord& realm(RealmIndex index);
+  void require_realm(RealmIndex index) const;
+  void require_realm(RealmId id) const;
+  // Keeps the entity's id. The caller has made sure that it is alive and that no walk is under way.
+  void move(Entity entity, RealmIndex realm);
 
   // Both throw Error unless the type is defined, and has that role.
   [[nodiscard]] const Definition& component(const Type& type) const {

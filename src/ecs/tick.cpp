@@ -4,6 +4,7 @@
 
 #include "core/text.hpp"
 #include "corrie/error.hpp"
+#include "corrie/realm_view.hpp"
 #include "corrie/system.hpp"
 #include "ecs/turn.hpp"
 
@@ -19,15 +20,19 @@ void Turn::refuse(const Definition& used, Access access) const {
 }
 
 std::uint64_t Tick::number() const {
-  return turn_->now >> detail::step_bits;
+  return turn_->number;
+}
+
+std::uint64_t Tick::ticks() const {
+  return turn_->ticks;
 }
 
 double Tick::seconds() const {
-  return turn_->visit->seconds;
+  return turn_->visit->seconds * static_cast<double>(turn_->ticks);
 }
 
 RealmIndex Tick::realm() const {
-  return turn_->visit->realm;
+  return turn_->visit->realm.index;
 }
 
 Dice& Tick::dice() {
@@ -36,6 +41,10 @@ Dice& Tick::dice() {
 
 const Flavours& Tick::flavours() const {
   return *turn_->visit->flavours;
+}
+
+RealmView Tick::here() const {
+  return {world(), turn_->visit->realm};
 }
 
 const World& Tick::world() const {
@@ -47,11 +56,30 @@ Query Tick::query() {
 }
 
 bool Tick::alive(Entity entity) const {
-  return turn_->entities->alive(entity);
+  return turn_->entities->holds(realm(), entity);
+}
+
+const Space& Tick::space() const {
+  if (turn_->space) return *turn_->space;
+  throw Error(fmt::format("system {} searches the space, so it must be `spatial`",
+                          quote(turn_->declared->system.name)));
 }
 
 Deferred& Tick::later() {
   return turn_->later;
+}
+
+void Tick::teleport(Deferred& later, Entity entity, RealmId to,
+                    std::optional<Vec3> position) const {
+  detail::Host* const host = turn_->visit->host;
+  if (!alive(entity)) {
+    throw Error(fmt::format("system {} teleports entity {}, which is not in its realm",
+                            quote(turn_->declared->system.name), entity.id()));
+  }
+  host->check_entry(to, position);
+  later.call([=](Entities& entities) {
+    if (entities.alive(entity)) host->teleport(entity, to.index, position);
+  });
 }
 
 const Entities& Tick::reading(const Type& type) const {
@@ -61,11 +89,23 @@ const Entities& Tick::reading(const Type& type) const {
   return *turn_->entities;
 }
 
+// A directory covers every realm, and the columns of the others may be changing.
+detail::Directory Tick::directory(const Type& type) const {
+  const Entities& entities = *turn_->entities;
+  if (entities.size(realm()) == entities.size()) return entities.directory(type);
+  return {.realm = realm()};
+}
+
+const void* Tick::get(Entity entity, const Type& type) const {
+  const Entities& entities = reading(type);
+  return alive(entity) ? entities.get(entity, type) : nullptr;
+}
+
 void* Tick::write(Entity entity, const Type& type) {
   detail::Store& store = turn_->entities->store();
   const Definition& component = store.component(type);
   turn_->require(component, Access::write);
-  return store.write(entity, component, turn_->now);
+  return alive(entity) ? store.write(entity, component, turn_->now) : nullptr;
 }
 
 void Tick::send(const Type& type, const void* event) {
@@ -75,6 +115,15 @@ void Tick::send(const Type& type, const void* event) {
   auto outbox = std::ranges::find(outboxes, &kind, &Turn::Outbox::kind);
   if (outbox == outboxes.end()) outbox = outboxes.insert(outbox, {&kind, AnyVector(kind.type)});
   outbox->events.append(event);
+}
+
+void Tick::announce(const Type& type, const void* event) {
+  send(type, event);
+  const Definition* const kind = &turn_->entities->store().event(type);
+  later().call([kind, copy = make_boxed(kind->type, event), from = realm(),
+                host = turn_->visit->host](Entities& entities) {
+    for (const RealmIndex to : host->listeners(from)) entities.send(*kind->type, copy.get(), to);
+  });
 }
 
 std::pair<const void*, std::size_t> Tick::events(const Type& type) const {

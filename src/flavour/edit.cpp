@@ -86,7 +86,7 @@ std::vector<std::string> users_of(const Flavours& flavours, FlavourId id,
     const std::string who = "entity " + (name.empty() ? std::to_string(entity.id()) : quote(name));
     users.push_back(held.type == type_of<FlavourId>() ? who : quote(held.name()) + " of " + who);
   });
-  for (const detail::RealmState& realm : entities.store().realms) {
+  for (const detail::RealmRecord& realm : entities.store().realms) {
     realm.events.for_each([&](const Type& type, const void* event, detail::Stamp /*sent*/) {
       if (uses(type, event)) users.push_back("an event " + quote(type.name));
     });
@@ -109,7 +109,7 @@ void renumber_after(FlavourId gone, Entities& entities) {
     const auto [column, row] = store.find_writable(entity, *held);
     renumber(*held->type, column->values.at(row));
   }
-  for (detail::RealmState& realm : store.realms) realm.events.rewrite(renumber);
+  for (detail::RealmRecord& realm : store.realms) realm.events.rewrite(renumber);
 }
 
 }  // namespace

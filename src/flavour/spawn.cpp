@@ -60,7 +60,7 @@ class Constructors {
 
  private:
   const Schema* schema_;
-  detail::RealmState* realm_;
+  detail::RealmRecord* realm_;
   FlavourId flavour_;
   Vec3 position_;
 };

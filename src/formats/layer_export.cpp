@@ -8,7 +8,7 @@
 
 #include "core/text.hpp"
 #include "corrie/error.hpp"
-#include "corrie/world.hpp"
+#include "corrie/realm_view.hpp"
 #include "formats/coordinate_systems.hpp"
 #include "formats/map_writers.hpp"
 #include "formats/output_file.hpp"
@@ -63,16 +63,16 @@ std::string npy_header(std::initializer_list<std::int32_t> shape) {
 
 // x varies slowest in the file, so slabs across it follow one another.
 template <class T>
-void write_voxels(const World& world, Layer layer, const std::filesystem::path& file) {
+void write_voxels(const RealmView& realm, Layer layer, const std::filesystem::path& file) {
   constexpr std::uint64_t slab_voxels = 1 << 22;
-  const Int3 size = world.size();
+  const Int3 size = realm.size();
   const auto thickness = static_cast<std::int32_t>(
       std::bit_floor(std::max<std::uint64_t>(1, slab_voxels / size.y / size.z)));
   OutputFile output(file);
   output.write(npy_header<T>({size.x, size.y, size.z}));
   for (std::int32_t x = 0; x < size.x; x += thickness) {
     const Box box = {{x, 0, 0}, {std::min(x + thickness, size.x), size.y, size.z}};
-    const View<T> slab = world.layer<T>(layer, box);
+    const View<T> slab = realm.layer<T>(layer, box);
     output.write(std::as_bytes(slab.values()));
   }
   output.commit();
@@ -86,9 +86,9 @@ void write_npy(const Map& map, const std::filesystem::path& file) {
 }
 
 // A world may have been given another size than its terrain's, but starts at the same corner.
-Georeference place_of(const World& world, const std::optional<Georeference>& given) {
-  const double step = world.voxel_size();
-  return given.value_or(Georeference{0, world.size().z * step, step, step});
+Georeference place_of(const RealmView& realm, const std::optional<Georeference>& given) {
+  const double step = realm.voxel_size();
+  return given.value_or(Georeference{0, realm.size().z * step, step, step});
 }
 
 }  // namespace
@@ -103,17 +103,17 @@ LayerExport parse_layer_export(std::string_view request) {
   return parsed;
 }
 
-std::string export_layer(const World& world, const LayerExport& request,
+std::string export_layer(const RealmView& realm, const LayerExport& request,
                          const std::optional<Georeference>& georeference) {
   check(request);
   const std::filesystem::path& file = request.file;
   if (const auto layer = find_layer(voxel_layers, request.layer)) {
-    (is_real(*layer) ? write_voxels<float> : write_voxels<std::int32_t>)(world, *layer, file);
+    (is_real(*layer) ? write_voxels<float> : write_voxels<std::int32_t>)(realm, *layer, file);
     return {};
   }
 
   const MapLayer layer = *find_layer(map_layers, request.layer);
-  const Map map = world.map(layer);
+  const Map map = realm.map(layer);
   const std::string extension = extension_of(file);
   if (extension == ".png") {
     const std::string_view unit = layer == MapLayer::flow ? "m^3/s" : "m";
@@ -122,13 +122,13 @@ std::string export_layer(const World& world, const LayerExport& request,
   if (extension == ".npy") {
     write_npy(map, file);
   } else if (extension == ".asc") {
-    const Georeference place = place_of(world, georeference);
+    const Georeference place = place_of(realm, georeference);
     write_ascii_grid(map, place, file);
     if (!place.system.geo_keys.directory.empty() && prj_of(place.system).empty()) {
       return file.string() + ": no .prj can name its coordinate system; a .tif would keep it";
     }
   } else {
-    write_geotiff(map, place_of(world, georeference), file);
+    write_geotiff(map, place_of(realm, georeference), file);
   }
   return {};
 }

@@ -10,7 +10,7 @@
 
 namespace corrie {
 
-class World;
+class RealmView;
 
 struct LayerExport {
   std::string layer;
@@ -23,7 +23,7 @@ LayerExport parse_layer_export(std::string_view request);
 
 // A world without a georeference is placed at the origin, in metres. Returns a line for the user
 // where the file cannot speak for itself (the range of a PNG's greys), and otherwise nothing.
-std::string export_layer(const World& world, const LayerExport& request,
+std::string export_layer(const RealmView& realm, const LayerExport& request,
                          const std::optional<Georeference>& georeference);
 
 }  // namespace corrie

@@ -6,7 +6,7 @@
 
 namespace corrie {
 
-class World;
+class RealmView;
 
 struct PictureOptions {
   std::string title;   // UTF-8; the tick and the size are added below it
@@ -14,7 +14,7 @@ struct PictureOptions {
 };
 
 // Writes a PNG. The longer side of the map has at most 2,400 pixels, whatever the world's size.
-void write_picture(const World& world, const std::filesystem::path& file,
+void write_picture(const RealmView& realm, const std::filesystem::path& file,
                    const PictureOptions& options = {});
 
 }  // namespace corrie

@@ -35,27 +35,73 @@ auto blaming(const Place& place, const auto& job) {
   }
 }
 
-Heightfield generate(const GeneratedValley& valley, const WorldOptions& world) {
-  ValleyOptions options = {.seed = world.seed};
-  if (world.size) {
-    options.columns = world.size->x;
-    options.rows = world.size->z;
-    options.height = world.size->y;
+// What a realm's ground is made from, besides its terrain's own keys.
+struct Site {
+  std::string section;  // "world" or "realms.NAME"
+  std::optional<Int3> size;
+  std::optional<double> voxel_size;
+  std::uint64_t seed = 0;
+};
+
+Heightfield generate(const GeneratedValley& valley, const Site& site) {
+  ValleyOptions options = {.seed = site.seed};
+  if (site.size) {
+    options.columns = site.size->x;
+    options.rows = site.size->z;
+    options.height = site.size->y;
   }
-  options.cell_size = world.voxel_size.value_or(options.cell_size);
+  options.cell_size = site.voxel_size.value_or(options.cell_size);
   Heightfield ground = generate_valley(options);
   for (double& height : ground.heights) height *= valley.vertical_scale;
   return ground;
 }
 
-void warn_of_cut(const Heightfield& ground, ScenePlan& plan) {
-  const std::optional<Int3>& size = plan.world.size;
+void warn_of_cut(const Heightfield& ground, const Site& site, std::vector<std::string>& warnings) {
+  const std::optional<Int3>& size = site.size;
   if (!size || (size->x >= ground.columns && size->z >= ground.rows)) return;
-  plan.warnings.push_back(
-      fmt::format("world.size holds only the first {} x {} of the terrain's {} x {} columns; leave "
-                  "it out, or choose the part with terrain.crop",
-                  std::min(size->x, ground.columns), std::min(size->z, ground.rows), ground.columns,
-                  ground.rows));
+  warnings.push_back(
+      fmt::format("{}.size holds only the first {} x {} of the terrain's {} x {} columns; leave "
+                  "it out, or choose the part with {}.crop",
+                  site.section, std::min(size->x, ground.columns), std::min(size->z, ground.rows),
+                  ground.columns, ground.rows, site.section == "world" ? "terrain" : site.section));
+}
+
+struct Ground {
+  std::optional<Heightfield> field;
+  Provenance provenance;
+};
+
+Ground lay_ground(const TerrainPlan& terrain, const Site& site, ScenePlan& plan) {
+  Ground ground = {.provenance = {.credit = terrain.credit}};
+  if (const auto* file = std::get_if<TerrainFile>(&terrain.source)) {
+    ImportedTerrain imported = blaming(terrain.place, [&] {
+      return import_terrain(file->file, file->options, plan.world.materials);
+    });
+    ground.field = std::move(imported.heightfield);
+    ground.provenance.georeference = std::move(imported.georeference);
+    std::ranges::move(imported.warnings, std::back_inserter(plan.warnings));
+    warn_of_cut(*ground.field, site, plan.warnings);
+  } else if (const auto* valley = std::get_if<GeneratedValley>(&terrain.source)) {
+    ground.field = blaming(terrain.place, [&] { return generate(*valley, site); });
+  }
+  return ground;
+}
+
+Provenance open_realm(World& world, RealmPlan realm, ScenePlan& plan) {
+  RealmOptions& options = realm.open.options;
+  const Site site = {"realms." + options.name,
+                     options.size != Int3{} ? std::optional(options.size) : std::nullopt,
+                     options.voxel_size, options.seed.value_or(world.seed())};
+  Ground ground = lay_ground(realm.terrain, site, plan);
+  if (ground.field) {
+    options.voxel_size = ground.field->cell_size;
+    if (realm.temperate) options.climate = Climate::temperate(ground.field->cell_size);
+    options.terrain = std::make_shared<const Heightfield>(std::move(*ground.field));
+  }
+  Command command = {std::move(realm.open)};
+  command.source.set_place(realm.place);
+  world.apply(command);
+  return std::move(ground.provenance);
 }
 
 }  // namespace
@@ -75,31 +121,27 @@ SceneText read_source(const std::filesystem::path& source) {
 }
 
 BuiltScene build_scene(ScenePlan plan) {
-  std::optional<Heightfield> ground;
-  std::optional<Georeference> georeference;
-  if (const auto* terrain = std::get_if<TerrainFile>(&plan.terrain)) {
-    ImportedTerrain imported = blaming(plan.terrain_place, [&] {
-      return import_terrain(terrain->file, terrain->options, plan.world.materials);
-    });
-    ground = std::move(imported.heightfield);
-    georeference = std::move(imported.georeference);
-    std::ranges::move(imported.warnings, std::back_inserter(plan.warnings));
-    warn_of_cut(*ground, plan);
-  } else if (const auto* valley = std::get_if<GeneratedValley>(&plan.terrain)) {
-    ground = blaming(plan.terrain_place, [&] { return generate(*valley, plan.world); });
-  }
-
+  WorldOptions& options = plan.world;
+  Ground ground =
+      lay_ground(plan.terrain, {"world", options.size, options.voxel_size, options.seed}, plan);
   World world = blaming(plan.size_place, [&] {
-    if (ground) plan.world.voxel_size = ground->cell_size;
-    if (plan.temperate) plan.world.climate = Climate::temperate(plan.world.voxel_size.value_or(1));
-    return ground ? World(plan.world, *ground) : World(plan.world);
+    if (ground.field) options.voxel_size = ground.field->cell_size;
+    if (plan.temperate) options.climate = Climate::temperate(options.voxel_size.value_or(1));
+    return ground.field ? World(options, *ground.field) : World(options);
   });
-  ground.reset();
-
+  ground.field.reset();
   world.apply(plan.constants);
   world.apply(plan.climate);
+
+  Provenances provenances = {{"main", std::move(ground.provenance)}};
+  for (RealmPlan& realm : plan.realms) {
+    const std::string name = realm.open.options.name;
+    Provenance provenance = open_realm(world, std::move(realm), plan);
+    if (provenance.georeference || !provenance.credit.empty())
+      provenances[name] = std::move(provenance);
+  }
   for (const Command& command : plan.commands) world.apply(command);
-  return {{std::move(world), plan.ticks, std::move(plan.warnings)}, std::move(georeference)};
+  return {{std::move(world), plan.ticks, std::move(plan.warnings)}, std::move(provenances)};
 }
 
 Scene load_scene(const std::filesystem::path& source, const SceneOptions& options) {

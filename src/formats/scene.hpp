@@ -3,7 +3,9 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
+#include <string>
 
 #include "corrie/scene.hpp"
 #include "formats/georeference.hpp"
@@ -19,8 +21,15 @@ struct SceneText {
 
 SceneText read_source(const std::filesystem::path& source);
 
-struct BuiltScene : Scene {
+// Where a realm's terrain came from.
+struct Provenance {
   std::optional<Georeference> georeference;
+  std::string credit;
+};
+using Provenances = std::map<std::string, Provenance>;  // by realm; one may be absent
+
+struct BuiltScene : Scene {
+  Provenances provenances;
 };
 
 BuiltScene build_scene(ScenePlan plan);

@@ -5,10 +5,13 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <iterator>
+#include <map>
+#include <set>
 #include <utility>
 
 #include "core/reader.hpp"
-#include "water/tuning.hpp"
+#include "world/realm_keys.hpp"
 
 namespace corrie {
 namespace {
@@ -20,32 +23,13 @@ std::optional<Reader> section(const Reader& scene, std::string_view key) {
   return table ? table->renamed(fmt::format("[{}]", key)) : table;
 }
 
-Int3 read_size(const Reader& key) {
-  const Int3 size = key.int3();
-  if (!Box{{}, max_realm_size}.contains(size - Int3{1, 1, 1})) {
-    key.must_be(fmt::format("from [1, 1, 1] to {}", to_json(max_realm_size)));
-  }
-  return size;
-}
-
 Names world_keys() {
-  return {"size", "voxel_size", "tick_rate", "edges", "ticks", "seed"};
+  return {"size", "voxel_size", "tick_rate", "edges", "ticks", "seed", "bounds", "grid"};
 }
 
 Names terrain_keys() {
   return {"file",         "generate",  "vertical_scale", "crop",  "cell_size",
           "height_range", "materials", "legend",         "credit"};
-}
-
-Names tunable_keys(bool of_climate) {
-  Names names;
-  for (const Tunable& tunable : tunables()) {
-    if (std::holds_alternative<double Climate::*>(tunable.member) == of_climate) {
-      names.push_back(tunable.name);
-    }
-  }
-  if (of_climate) names.emplace_back("preset");
-  return names;
 }
 
 // A key under the wrong heading, or under none, is told where it belongs.
@@ -71,7 +55,7 @@ void allow(const Reader& table, const Names& keys) {
 void read_world(const Reader& table, ScenePlan& plan) {
   allow(table, world_keys());
   plan.size_place = table.value().place();
-  if (const auto key = table.find("size")) plan.world.size = read_size(*key);
+  if (const auto key = table.find("size")) plan.world.size = read_realm_size(*key);
   if (const auto key = table.find("voxel_size")) plan.world.voxel_size = key->positive();
   if (const auto key = table.find("tick_rate")) plan.world.tick_rate = key->positive();
   if (const auto key = table.find("edges")) {
@@ -79,6 +63,9 @@ void read_world(const Reader& table, ScenePlan& plan) {
   }
   if (const auto key = table.find("ticks")) plan.ticks = key->integer(0);
   if (const auto key = table.find("seed")) plan.world.seed = key->integer(0);
+  std::optional<SpatialGrid> grid;
+  read_space(table, plan.world.bounds, grid);
+  plan.world.grid = grid.value_or(SpatialGrid());
 }
 
 // A scene written on Windows divides its folders with backslashes.
@@ -124,8 +111,8 @@ std::map<int, std::string> read_legend(const Reader& table, const Materials& mat
 }
 
 TerrainFile read_terrain_file(const Reader& table, const fs::path& folder,
-                              const WorldOptions& world) {
-  TerrainOptions options = {.voxel_size = world.voxel_size};
+                              std::optional<double> voxel_size, const Materials& materials) {
+  TerrainOptions options = {.voxel_size = voxel_size};
   if (const auto key = table.find("vertical_scale")) options.vertical_scale = key->positive();
   if (const auto key = table.find("crop")) options.crop = read_crop(*key);
   if (const auto key = table.find("cell_size")) options.cell_size = read_cell_size(*key);
@@ -136,7 +123,7 @@ TerrainFile read_terrain_file(const Reader& table, const fs::path& folder,
   if (const auto key = table.find("materials")) options.materials = read_path(*key, folder);
   if (const auto key = table.find("legend")) {
     if (options.materials.empty()) key->fail(R"("legend" needs "materials", a raster to explain)");
-    options.legend = read_legend(*key, world.materials);
+    options.legend = read_legend(*key, materials);
   }
   return {read_path(table["file"], folder), std::move(options)};
 }
@@ -152,26 +139,91 @@ GeneratedValley read_generated(const Reader& table) {
   return {scale ? scale->positive() : 1};
 }
 
-void read_terrain(const Reader& table, const fs::path& folder, ScenePlan& plan) {
-  allow(table, terrain_keys());
-  plan.terrain_place = table.value().place();
-  if (const auto key = table.find("credit")) plan.credit = key->string();
+TerrainPlan read_terrain(const Reader& table, const fs::path& folder,
+                         std::optional<double> voxel_size, const Materials& materials) {
+  TerrainPlan terrain = {.place = table.value().place()};
+  if (const auto key = table.find("credit")) terrain.credit = key->string();
   if (table.find("generate")) {
-    plan.terrain = read_generated(table);
+    terrain.source = read_generated(table);
   } else if (table.find("file")) {
-    plan.terrain = read_terrain_file(table, folder, plan.world);
+    terrain.source = read_terrain_file(table, folder, voxel_size, materials);
   } else {
-    table.fail(R"([terrain] needs "file" or "generate")");
+    table.fail(table.name() + R"( needs "file" or "generate")");
   }
+  return terrain;
 }
 
-Tune read_tuning(const Reader& table, const Names& keys) {
-  allow(table, keys);
-  Value numbers = table.value();
-  std::erase_if(*numbers.get_if<Value::Table>(), [](const Value::Member& member) {
-    return member.key == "preset" || member.value.is_null();
-  });
-  return Tune::from(numbers);
+Tune read_section_of_tuning(const Reader& table, bool of_climate) {
+  allow(table, tunable_keys(of_climate));
+  return read_tuning(table, of_climate);
+}
+
+// Keys that a realm's table might be thought to take are told where they go.
+void allow_in_realm(const Reader& table) {
+  const auto redirect = [&](const Names& keys, std::string_view advice) {
+    for (const std::string_view name : keys) {
+      if (const auto key = table.find(name))
+        key->fail(fmt::format("unknown key {}; {}", key->name(), advice));
+    }
+  };
+  redirect({"ticks"}, "all realms run together, so it belongs in [world]");
+  redirect({"like"}, "copy a realm once it is built, with the command open_realm");
+  redirect({"flat", "hysteresis", "tiers"}, R"(it belongs in the realm's "grid")");
+  if (!table.find("file")) redirect({"cell_size"}, R"(it belongs in the realm's "grid")");
+  redirect(tunable_keys(false), R"(it belongs in the realm's "constants")");
+  redirect(tunable_keys(true), R"(it belongs in the realm's "climate")");
+  Names keys = shared_realm_keys();
+  keys.emplace_back("terrain");
+  if (!table.find("terrain")) std::ranges::copy(terrain_keys(), std::back_inserter(keys));
+  table.allow(keys);
+}
+
+RealmPlan read_realm(const Reader& entry, const fs::path& folder, const Materials& materials) {
+  if (entry.key().empty()) entry.fail("a realm needs a name");
+  if (entry.key() == "main")
+    entry.fail("the realm main is described by [world], not by [realms.main]");
+  const Reader table = entry.renamed(fmt::format("[realms.{}]", entry.key()));
+  allow_in_realm(table);
+  RealmPlan realm = {.open = read_open_realm(table), .place = table.value().place()};
+  realm.open.options.name = entry.key();
+  if (const auto climate = table.find("climate")) realm.temperate = is_temperate(*climate);
+
+  const std::optional<Reader> nested = table.find("terrain");
+  if (nested) nested->allow(terrain_keys());
+  const auto is_given = [&](std::string_view key) { return table.find(key).has_value(); };
+  if (nested || std::ranges::any_of(terrain_keys(), is_given)) {
+    realm.terrain =
+        read_terrain(nested.value_or(table), folder, realm.open.options.voxel_size, materials);
+  }
+  return realm;
+}
+
+// They open in the order written, except that each waits for its parent.
+void read_realms(const Reader& table, const fs::path& folder, ScenePlan& plan) {
+  const std::vector<Reader> entries = table.members();
+  std::set<std::string_view> unopened;
+  for (const Reader& entry : entries) unopened.insert(entry.key());
+  std::multimap<std::string, RealmPlan> waiting;  // by parent
+  for (const Reader& entry : entries) {
+    RealmPlan realm = read_realm(entry, folder, plan.world.materials);
+    if (std::string parent = realm.open.options.parent; unopened.contains(parent)) {
+      waiting.emplace(std::move(parent), std::move(realm));
+      continue;
+    }
+    plan.realms.push_back(std::move(realm));
+    for (std::size_t at = plan.realms.size() - 1; at < plan.realms.size(); ++at) {
+      const std::string name = plan.realms[at].open.options.name;
+      unopened.erase(name);
+      const auto [first, last] = waiting.equal_range(name);
+      for (auto child = first; child != last; ++child)
+        plan.realms.push_back(std::move(child->second));
+      waiting.erase(first, last);
+    }
+  }
+  if (waiting.empty()) return;
+  const RealmPlan& stuck = waiting.begin()->second;
+  fail_at(stuck.place, fmt::format("the parents of realm {} go round in a circle",
+                                   quote(stuck.open.options.name)));
 }
 
 void read_commands(const Reader& list, ScenePlan& plan) {
@@ -186,8 +238,8 @@ void read_commands(const Reader& list, ScenePlan& plan) {
 
 ScenePlan plan_scene(const Value& scene, const fs::path& folder, const Schema& schema) {
   const Reader root(scene, "the scene");
-  allow(root,
-        {"world", "terrain", "climate", "constants", "materials", "components", "flavours", "do"});
+  allow(root, {"world", "terrain", "climate", "constants", "materials", "components", "flavours",
+               "realms", "do"});
   ScenePlan plan = {.size_place = scene.place()};
   if (root.members().empty()) {
     plan.warnings.push_back(to_string(Place{scene.place().file}) +
@@ -202,14 +254,17 @@ ScenePlan plan_scene(const Value& scene, const fs::path& folder, const Schema& s
   if (const auto table = root.find("flavours")) {
     plan.world.flavours = Flavours(plan.world.schema, table->value());
   }
-  if (const auto table = section(root, "terrain")) read_terrain(*table, folder, plan);
-  if (const auto table = section(root, "constants"))
-    plan.constants = read_tuning(*table, tunable_keys(false));
-  if (const auto table = section(root, "climate")) {
-    plan.climate = read_tuning(*table, tunable_keys(true));
-    const auto preset = table->find("preset");
-    plan.temperate = preset && preset->choice({"none", "temperate"}) == 1;
+  if (const auto table = section(root, "terrain")) {
+    allow(*table, terrain_keys());
+    plan.terrain = read_terrain(*table, folder, plan.world.voxel_size, plan.world.materials);
   }
+  if (const auto table = section(root, "constants"))
+    plan.constants = read_section_of_tuning(*table, false);
+  if (const auto table = section(root, "climate")) {
+    plan.climate = read_section_of_tuning(*table, true);
+    plan.temperate = is_temperate(*table);
+  }
+  if (const auto table = section(root, "realms")) read_realms(*table, folder, plan);
   if (const auto list = root.find("do")) read_commands(*list, plan);
   return plan;
 }

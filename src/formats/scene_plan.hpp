@@ -23,18 +23,29 @@ struct GeneratedValley {
   double vertical_scale = 1;
 };
 
+struct TerrainPlan {
+  std::variant<std::monostate, TerrainFile, GeneratedValley> source;
+  std::string credit;
+  Place place;
+};
+
+struct RealmPlan {
+  OpenRealm open;  // without its terrain
+  bool temperate = false;
+  TerrainPlan terrain;
+  Place place;
+};
+
 struct ScenePlan {
   WorldOptions world;  // without its constants and climate, as a preset needs the voxel size
   bool temperate = false;
   Tune constants, climate;
-  std::variant<std::monostate, TerrainFile, GeneratedValley> terrain;
+  TerrainPlan terrain;
+  std::vector<RealmPlan> realms;  // each after its parent
   std::vector<Command> commands;  // in the order that they land
   std::optional<std::uint64_t> ticks;
-  std::string credit;
   std::vector<std::string> warnings;
-
-  // To blame for what fails later.
-  Place size_place, terrain_place;
+  Place size_place;  // to blame for what fails later
 };
 
 // Paths in the scene are relative to `folder`. Its components are added to those of `schema`.

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "corrie/world.hpp"
+#include "corrie/realm_view.hpp"
 
 namespace corrie {
 namespace {
@@ -35,9 +35,9 @@ float gather(const Map& map, MapLayer layer, int left, int top, int side) {
 
 class Surveyor {
  public:
-  explicit Surveyor(const World& world)
-      : world_(world),
-        size_(world.size()),
+  explicit Surveyor(const RealmView& realm)
+      : realm_(realm),
+        size_(realm.size()),
         sampled_(std::int64_t{size_.x} * size_.z > most_columns_read),
         step_(divided_up(std::max(size_.x, size_.z),
                          sampled_ ? sampled_side : Survey::longest_side)) {}
@@ -55,7 +55,7 @@ class Surveyor {
         const Int3 high = sampled_
                               ? low + Int3{1, size_.y, 1}
                               : Int3{size_.x, size_.y, std::min(low.z + down * step_, size_.z)};
-        copy(world_.map(layer, {low, high}), layer, cells, x, z);
+        copy(realm_.map(layer, {low, high}), layer, cells, x, z);
       }
     }
     return cells;
@@ -74,7 +74,7 @@ class Surveyor {
     }
   }
 
-  const World& world_;
+  RealmView realm_;
   Int3 size_;
   bool sampled_;
   int step_;  // columns along a cell's side
@@ -82,17 +82,17 @@ class Surveyor {
 
 }  // namespace
 
-Survey survey_of(const World& world) {
-  const Surveyor surveyor(world);
-  return {.cell_size = world.voxel_size() * surveyor.step(),
-          .voxel_size = world.voxel_size(),
+Survey survey_of(const RealmView& realm) {
+  const Surveyor surveyor(realm);
+  return {.cell_size = realm.voxel_size() * surveyor.step(),
+          .voxel_size = realm.voxel_size(),
           .ground = surveyor.read(MapLayer::ground),
           .depth = surveyor.read(MapLayer::depth),
           .flow = surveyor.read(MapLayer::flow),
           .ice = surveyor.read(MapLayer::ice),
           .cloud = surveyor.read(MapLayer::cloud),
           .material = surveyor.read<MaterialId>(MapLayer::material),
-          .materials = world.materials()};
+          .materials = realm.materials()};
 }
 
 }  // namespace corrie

@@ -6,7 +6,7 @@
 
 namespace corrie {
 
-class World;
+class RealmView;
 
 struct Survey {
   static constexpr int longest_side = 2400;
@@ -22,6 +22,6 @@ struct Survey {
 
 // Where a cell covers many columns it has their mean, but the greatest flow, so that no river is
 // lost. A world too vast to read in full is sampled.
-Survey survey_of(const World& world);
+Survey survey_of(const RealmView& realm);
 
 }  // namespace corrie

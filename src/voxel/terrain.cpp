@@ -60,6 +60,19 @@ Terrain::Terrain(Int3 size, double voxel_size, Materials materials)
   check_shape(size, voxel_size);
 }
 
+Terrain Terrain::blank(Int3 size, double voxel_size) const {
+  check_shape(size == Int3{} ? Int3{1, 1, 1} : size, voxel_size);
+  Terrain air = *this;
+  air.size_ = size;
+  air.voxel_size_ = voxel_size;
+  air.datum_ = 0;
+  air.matter_ = {};
+  air.properties_ = {};
+  air.outside_ = {};
+  air.solid_voxels_ = 0;
+  return air;
+}
+
 void Terrain::check_size(const Region& region, std::optional<MaterialId> filling) const {
   const Box box = region.bounds().clipped(bounds());
   const bool only_frees = filling == material::air && !region.ball();

@@ -36,6 +36,8 @@ class Terrain {
   // Without a size, it is as large as the field with ample sky above.
   static Terrain from(const Heightfield& field, std::optional<Int3> size = {},
                       Materials materials = {}, const Jobs& jobs = Jobs());
+  // Another, of nothing but air, that shares these materials. A size of zero has no voxels at all.
+  [[nodiscard]] Terrain blank(Int3 size, double voxel_size) const;
 
   [[nodiscard]] Int3 size() const { return size_; }
   [[nodiscard]] Box bounds() const { return {{}, size_}; }

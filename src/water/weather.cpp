@@ -9,13 +9,6 @@
 namespace corrie {
 namespace {
 
-// Whether anything could happen to water at the initial temperature, or that rain has warmed.
-bool has_weather(const Setting& setting) {
-  const Climate& climate = setting.climate;
-  return acts_everywhere(climate) || climate.soaking > 0 || climate.drying > 0 ||
-         setting.constants.evaporation_heat < initial_temperature + 1;
-}
-
 void begin_round(Cycle& cycle, const Setting& setting) {
   if (acts_everywhere(setting.climate)) {
     for (const TileId id : cycle.tiles.cover(setting, setting.terrain.bounds())) {
@@ -65,6 +58,12 @@ void step_surfaces(Cycle& cycle, const Setting& setting, const Sky& sky) {
 }
 
 }  // namespace
+
+bool has_weather(const Setting& setting) {
+  const Climate& climate = setting.climate;
+  return acts_everywhere(climate) || climate.soaking > 0 || climate.drying > 0 ||
+         setting.constants.evaporation_heat < initial_temperature + 1;
+}
 
 void begin_weather(Cycle& cycle) {
   cycle.warm = true;

@@ -4,6 +4,9 @@
 
 namespace corrie {
 
+// Whether anything could happen to water at the initial temperature, or that rain has warmed.
+bool has_weather(const Setting& setting);
+
 // From now on heat is conducted and water may change its phase. Until then a realm has no air.
 void begin_weather(Cycle& cycle);
 

@@ -3,13 +3,23 @@ corrie_module(world
     checks.cpp
     command_reader.cpp
     condition.cpp
+    dispatch.cpp
     entity_commands.cpp
+    founding.cpp
     operand.cpp
     realm.cpp
+    realm_commands.cpp
+    realm_layers.cpp
+    realm_reader.cpp
+    realm_view.cpp
+    realm_writer.cpp
+    realms.cpp
     rehearsal.cpp
+    rota.cpp
     schedule.cpp
     settings.cpp
+    slot.cpp
     table.cpp
+    tick.cpp
     world.cpp
-    world_layers.cpp
-  USES core voxel ecs flavour water)
+  USES core voxel ecs flavour spatial water)

@@ -8,7 +8,7 @@
 #include "core/reader.hpp"
 #include "voxel/names.hpp"
 #include "water/tiles.hpp"
-#include "world/entity_commands.hpp"
+#include "world/kinds.hpp"
 #include "world/settings.hpp"
 
 namespace corrie {
@@ -75,19 +75,20 @@ class Check {
     citing("values", [&] { (void)Settings().tuned(tune); });
   }
 
-  void operator()(const EntityAction auto& /*command*/) const {}  // these are rehearsed
+  template <class Other>
+  void operator()(const Other& /*command*/) const {
+    static_assert(!LandAction<Other>);
+  }
 
+ private:
   [[noreturn]] void fail(std::string_view key, std::string_view message) const {
-    const Value* value = command_->source.find(key);
-    fail_at(value != nullptr && value->place().file ? value->place() : place_of(*command_),
-            message);
+    refuse_key(*command_, key, message);
   }
 
   [[noreturn]] void unknown(std::string_view key, std::string_view name, const Names& known) const {
     fail(key, fmt::format("unknown {} {} in {}{}", key, quote(name), op_, suggestion(name, known)));
   }
 
- private:
   static std::string_view key_of(const Region& region) { return region.ball() ? "centre" : "box"; }
 
   template <class Work>
@@ -157,9 +158,11 @@ class Check {
 
 std::string_view op_of(const Action& action) {
   constexpr std::array ops = {
-      "fill",   "set_voxels", "pour",           "pour",         "drain",       "rain",
-      "spring", "sink",       "pump",           "heat",         "tune",        "spawn",
-      "set",    "destroy",    "create_flavour", "copy_flavour", "set_flavour", "delete_flavour"};
+      "fill",     "set_voxels", "pour",           "pour",         "drain",       "rain",
+      "spring",   "sink",       "pump",           "heat",         "tune",        "spawn",
+      "set",      "destroy",    "create_flavour", "copy_flavour", "set_flavour", "delete_flavour",
+      "teleport", "open_realm", "set_realm",      "reset_realm",  "empty_realm", "close_realm",
+      "pin",      "unpin",      "wake",           "reseed"};
   static_assert(ops.size() == std::variant_size_v<Action>);
   return ops.at(action.index());
 }
@@ -169,14 +172,18 @@ Place place_of(const Command& command) {
   return {std::make_shared<const std::string>(command.origin)};
 }
 
-void check(const Command& command, const Terrain& terrain, std::uint64_t now) {
-  const Check checker(command, terrain);
-  if (command.realm != "main") checker.unknown("realm", command.realm, {"main"});
-  if (command.tick && *command.tick < now) {
-    checker.fail("tick", fmt::format("{} is for tick {}, and the clock is already at {}",
-                                     op_of(command.action), *command.tick, now));
+void refuse_key(const Command& command, std::string_view key, std::string_view message) {
+  const Value* value = command.source.find(key);
+  fail_at(value != nullptr && value->place().file ? value->place() : place_of(command), message);
+}
+
+void check(const Command& command, const Terrain& terrain) {
+  if (terrain.size() == Int3{} && !std::holds_alternative<Tune>(command.action)) {
+    refuse_key(command, "realm",
+               fmt::format(R"({} needs voxels, and realm {} has none; give it a "size")",
+                           op_of(command.action), quote(command.realm)));
   }
-  std::visit(checker, command.action);
+  std::visit(Check(command, terrain), command.action);
 }
 
 }  // namespace corrie

@@ -1,8 +1,7 @@
-// Whether a command makes sense, decided before anything is changed. The answer depends only on
-// what no command alters, so one that is checked when it is given is still sound when it lands.
+// Whether a command about voxels, water or constants makes sense, decided before anything is
+// changed. The answer depends only on what a realm keeps for life.
 #pragma once
 
-#include <cstdint>
 #include <string_view>
 
 #include "corrie/commands.hpp"
@@ -13,7 +12,9 @@ namespace corrie {
 inline constexpr Units max_rate = 1000 * full_voxel;
 
 // Throws an Error that cites the line of the key at fault, if the command has lines.
-void check(const Command& command, const Terrain& terrain, std::uint64_t now);
+void check(const Command& command, const Terrain& terrain);
+[[noreturn]] void refuse_key(const Command& command, std::string_view key,
+                             std::string_view message);
 
 Place place_of(const Command& command);
 

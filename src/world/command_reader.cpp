@@ -8,6 +8,7 @@
 #include "voxel/names.hpp"
 #include "world/checks.hpp"
 #include "world/entity_commands.hpp"
+#include "world/realm_keys.hpp"
 
 namespace corrie {
 namespace {
@@ -150,6 +151,29 @@ Action read_delete_flavour(const Reader& table) {
   return DeleteFlavour{table["flavour"].string()};
 }
 
+Action read_teleport(const Reader& table) {
+  Teleport teleport = {read_entity(table), read_realm_name(table["to"])};
+  if (const auto key = table.find("position")) teleport.position = key->vec3();
+  return teleport;
+}
+
+Action read_reset_realm(const Reader& table) {
+  ResetRealm reset;
+  if (const auto key = table.find("like")) reset.like = read_realm_name(*key);
+  if (const auto key = table.find("seed")) reset.seed = read_seed(*key);
+  return reset;
+}
+
+Action read_reseed(const Reader& table) {
+  const auto all = table.find("all");
+  return Reseed{read_seed(table["seed"]), all && all->boolean()};
+}
+
+template <class Bare>
+Action read_bare(const Reader& /*table*/) {
+  return Bare{};
+}
+
 struct Op {
   std::string_view name;
   Action (*read)(const Reader&);
@@ -158,6 +182,8 @@ struct Op {
 };
 
 std::vector<Op> all_ops() {
+  Names opening = shared_realm_keys();
+  opening.insert(opening.end(), {"name", "like", "heightfield"});
   return {
       {"fill", read_fill, true, {"material"}},
       {"set_voxels",
@@ -180,6 +206,20 @@ std::vector<Op> all_ops() {
       {"copy_flavour", read_copy_flavour, false, {"flavour", "name"}},
       {"set_flavour", read_set_flavour, false, {"flavour", "values", "unset"}},
       {"delete_flavour", read_delete_flavour, false, {"flavour"}},
+      {"teleport", read_teleport, false, {"entity", "to", "position"}},
+      {"open_realm", [](const Reader& table) { return Action(read_open_realm(table)); }, false,
+       opening},
+      {"set_realm",
+       [](const Reader& table) { return Action(read_set_realm(table)); },
+       false,
+       {"when_unobserved", "divisor", "sleep_after", "tags"}},
+      {"reset_realm", read_reset_realm, false, {"like", "seed"}},
+      {"empty_realm", read_bare<EmptyRealm>, false, {}},
+      {"close_realm", read_bare<CloseRealm>, false, {}},
+      {"pin", read_bare<Pin>, false, {}},
+      {"unpin", read_bare<Unpin>, false, {}},
+      {"wake", read_bare<Wake>, false, {}},
+      {"reseed", read_reseed, false, {"seed", "all"}},
   };
 }
 
@@ -200,7 +240,11 @@ Command Command::from(const Value& table) {
 
   Command command = {.action = op.read(reader), .source = table};
   if (const auto tick = reader.find("tick")) command.tick = tick->integer(0);
-  if (const auto realm = reader.find("realm")) command.realm = realm->string();
+  if (const auto realm = reader.find("realm")) {
+    if (op.name == "open_realm")
+      realm->fail(R"(open_realm takes the new realm's "name", not "realm")");
+    command.realm = read_realm_name(*realm);
+  }
   return command;
 }
 

@@ -44,6 +44,9 @@ Value written(const Set& c) {
 Value written(const Destroy& c) {
   return {{"entity", written(c.entity)}};
 }
+Value written(const Teleport& c) {
+  return {{"entity", written(c.entity)}};
+}
 Value written(const CreateFlavour& c) {
   return {{"name", c.name}, {"values", or_empty(c.values)}};
 }
@@ -68,25 +71,12 @@ void move_into_values(Value& keys, const char* key) {
   keys["values"][key] = value;
 }
 
-Entity find_entity(const Entities& entities, const Reader& given) {
-  if (const auto* const name = given.value().get_if<std::string>()) {
-    if (const Entity found = entities.named(*name)) return found;
-    Names names;
-    for (const auto& known : entities.store().names->entities) names.emplace_back(known.first);
-    given.fail(fmt::format("{} names {}, and there is no such entity{}", given.name(), quote(*name),
-                           suggestion(*name, names)));
-  }
-  const Entity entity = read_entity_id(given);
-  if (!entities.alive(entity)) {
-    given.fail(fmt::format("{} is {}, and there is no such entity", given.name(), entity.id()));
-  }
-  return entity;
-}
-
 class CarryOut {
  public:
-  CarryOut(const Schedule::Entry& entry, Population& population, const Schedule& waiting)
+  CarryOut(const Schedule::Entry& entry, RealmIndex realm, Population& population,
+           const Schedule& waiting)
       : keys_(entry.keys, std::string(op_of(entry.action))),
+        realm_(realm),
         entities_(population.entities),
         flavours_(population.flavours),
         waiting_(waiting),
@@ -99,7 +89,7 @@ class CarryOut {
       keys_["name"].fail(
           fmt::format("in spawn, entity {} is named {} already", holder.id(), quote(command.name)));
     }
-    const Entity entity = spawn(entities_, flavours_, 0, flavour_or_none(), values());
+    const Entity entity = spawn(entities_, flavours_, realm_, flavour_or_none(), values());
     if (!command.name.empty()) entities_.rename(entity, command.name);
     return {{entity}};
   }
@@ -173,6 +163,7 @@ class CarryOut {
   }
 
   Reader keys_;
+  RealmIndex realm_;
   Entities& entities_;
   Flavours& flavours_;
   const Schedule& waiting_;
@@ -184,7 +175,7 @@ class CarryOut {
 Value keys_of(const Command& command) {
   Value keys = std::visit(
       []<class T>(const T& action) {
-        if constexpr (EntityAction<T>) return written(action);
+        if constexpr (EntityAction<T> || std::same_as<T, Teleport>) return written(action);
         return Value::table();
       },
       command.action);
@@ -199,8 +190,24 @@ Value keys_of(const Command& command) {
   return keys;
 }
 
-Outcome carry_out(const Schedule::Entry& entry, Population& population, const Schedule& waiting) {
-  return std::visit(CarryOut(entry, population, waiting), entry.action);
+Outcome carry_out(const Schedule::Entry& entry, RealmIndex realm, Population& population,
+                  const Schedule& waiting) {
+  return std::visit(CarryOut(entry, realm, population, waiting), entry.action);
+}
+
+Entity find_entity(const Entities& entities, const Reader& given) {
+  if (const auto* const name = given.value().get_if<std::string>()) {
+    if (const Entity found = entities.named(*name)) return found;
+    Names names;
+    for (const auto& known : entities.store().names->entities) names.emplace_back(known.first);
+    given.fail(fmt::format("{} names {}, and there is no such entity{}", given.name(), quote(*name),
+                           suggestion(*name, names)));
+  }
+  const Entity entity = read_entity_id(given);
+  if (!entities.alive(entity)) {
+    given.fail(fmt::format("{} is {}, and there is no such entity", given.name(), entity.id()));
+  }
+  return entity;
 }
 
 Entity read_entity_id(const Reader& given) {

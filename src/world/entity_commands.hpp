@@ -2,27 +2,16 @@
 // for its tick is rehearsed when it is given, and checked again when it lands.
 #pragma once
 
-#include <concepts>
 #include <optional>
 #include <string_view>
 
 #include "core/reader.hpp"
 #include "corrie/commands.hpp"
+#include "world/kinds.hpp"
 #include "world/population.hpp"
 #include "world/schedule.hpp"
 
 namespace corrie {
-
-template <class T, class... Others>
-concept OneOf = (std::same_as<T, Others> || ...);
-
-template <class T>
-concept EntityAction =
-    OneOf<T, Spawn, Set, Destroy, CreateFlavour, CopyFlavour, SetFlavour, DeleteFlavour>;
-
-inline bool is_about_entities(const Action& action) {
-  return std::visit([]<class T>(const T&) { return EntityAction<T>; }, action);
-}
 
 // The command's keys as a scene would write them, each with the place where it was given.
 Value keys_of(const Command& command);
@@ -32,9 +21,11 @@ Value keys_of(const Command& command);
 void rehearse(Schedule::Entry& entry, std::uint64_t tick, const Population& population,
               const Schedule& waiting);
 
-// An Error changes nothing.
-Outcome carry_out(const Schedule::Entry& entry, Population& population, const Schedule& waiting);
+// An Error changes nothing. `realm` is where a spawn goes.
+Outcome carry_out(const Schedule::Entry& entry, RealmIndex realm, Population& population,
+                  const Schedule& waiting);
 
+Entity find_entity(const Entities& entities, const Reader& given);
 Entity read_entity_id(const Reader& given);
 const Definition& read_component_name(const Reader& given, const Schema& schema);
 std::optional<std::string_view> flavour_made_by(const Action& action);

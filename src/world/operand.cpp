@@ -103,7 +103,7 @@ std::optional<Operand> identity_operand(std::string_view name, const Rows& rows)
     return Operand{Kind::number, [](Entity entity) { return static_cast<double>(entity.id()); }};
   }
   if (name == "name") return text([rows](Entity entity) { return rows.entities.name_of(entity); });
-  if (name == "realm") return text(Rows::realm_name);
+  if (name == "realm") return text([rows](Entity entity) { return rows.realm_name(entity); });
   if (name != "flavour") return std::nullopt;
   Operand operand = text([rows](Entity entity) {
     const detail::Flavour* const flavour = rows.flavour_of(entity);

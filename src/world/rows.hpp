@@ -1,6 +1,8 @@
 // What a table can show of an entity: its components, and the invariants of its flavour.
 #pragma once
 
+#include <map>
+#include <string>
 #include <string_view>
 
 #include "corrie/flavours.hpp"
@@ -11,6 +13,7 @@ namespace corrie {
 struct Rows {
   const Entities& entities;
   const Flavours& flavours;
+  const std::map<RealmIndex, std::string>& realm_names;
 
   // Null for an entity that has none, or whose FlavourId names none.
   [[nodiscard]] const detail::Flavour* flavour_of(Entity entity) const {
@@ -18,7 +21,9 @@ struct Rows {
     return id != nullptr && *id && id->number <= flavours.size() ? &flavours.catalogue()[*id]
                                                                  : nullptr;
   }
-  [[nodiscard]] static std::string_view realm_name(Entity /*entity*/) { return "main"; }
+  [[nodiscard]] std::string_view realm_name(Entity entity) const {
+    return realm_names.at(entities.realm_of(entity));
+  }
 
   // Null if the entity has none.
   [[nodiscard]] const void* find(Entity entity, const Definition& definition) const {

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "world/entity_commands.hpp"
+#include "world/kinds.hpp"
 
 namespace corrie {
 namespace {
@@ -29,6 +29,7 @@ class Digest {
     for (const auto& [name, value] : c.values) add(name, value);
   }
   void operator()(const EntityAction auto& /*command*/) { add(entry_->meaning); }
+  void operator()(const RealmAction auto& /*command*/) { add(entry_->meaning); }
 
  private:
   template <class... T>
@@ -72,7 +73,7 @@ const Schedule::Entries& Schedule::entries() const {
 
 void Schedule::Queue::hash_into(Hasher& hasher) const {
   for (const auto& [tick, entry] : entries) {
-    hasher.add(tick, static_cast<std::uint32_t>(entry.action.index()));
+    hasher.add(tick, static_cast<std::uint32_t>(entry.action.index()), entry.realm_meaning);
     std::visit(Digest(hasher, entry), entry.action);
   }
 }

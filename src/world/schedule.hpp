@@ -16,9 +16,11 @@ class Schedule {
  public:
   struct Entry {
     Action action;
-    Place place;  // for errors alone, and so not hashed
+    std::string realm;
+    Place place;             // for errors alone, and so not hashed
+    Hash realm_meaning = 0;  // of the realms that it names
 
-    // Of a command about entities.
+    // Of a command about entities or realms.
     Value keys;
     Hash meaning = 0;
     std::vector<std::string> flavours;  // those that it names

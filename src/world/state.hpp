@@ -1,21 +1,32 @@
 #pragma once
 
+#include <cstddef>
+#include <map>
+#include <string>
+
 #include "core/jobs.hpp"
 #include "corrie/world.hpp"
+#include "spatial/index.hpp"
 #include "world/population.hpp"
-#include "world/realm.hpp"
+#include "world/realms.hpp"
+#include "world/schedule.hpp"
 
 namespace corrie {
 
 struct World::State {
-  Realm main;
   Population population;
+  Realms realms;
+  Schedule schedule;
+  // Which springs, sinks and pumps share a name decides the future, but its spelling must not reach
+  // the hash. So each name is swapped for a number.
+  Page<std::map<std::string, std::size_t>> source_numbers;
 
   // These have no bearing on any result.
   Jobs jobs;
   double seconds = 0;
+  mutable SpaceCache spaces;
 
-  [[nodiscard]] Setting setting() const { return main.setting(jobs); }
+  [[nodiscard]] std::uint64_t tick() const { return ticks_run(population.entities); }
 };
 
 }  // namespace corrie

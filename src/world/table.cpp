@@ -26,21 +26,27 @@ Value::Table identity(const Rows& rows, Entity entity) {
   return {{"id", entity.id()},
           {"name", name.empty() ? Value() : Value(name)},
           {"flavour", flavour == nullptr ? Value() : Value(flavour->name)},
-          {"realm", Rows::realm_name(entity)}};
+          {"realm", rows.realm_name(entity)}};
 }
 
 }  // namespace
 
 EntityTable::EntityTable(const World& world, const Selection& selection)
     : entities_(world.entities()), flavours_(world.flavours()) {
-  const Rows rows = {entities_, flavours_};
+  const Rows rows = {entities_, flavours_, realm_names_};
   const Schema& schema = entities_.schema();
   std::vector<const Definition*> required;
   required.reserve(selection.with.size());
   for (const std::string& name : selection.with) required.push_back(&schema[name]);
   const Condition meets = parse_condition(selection.where, rows);
 
-  std::as_const(entities_).query().each([&](Entity entity) {
+  Query query = std::as_const(entities_).query();
+  if (!selection.realm.empty()) query.in(world.realm(selection.realm).id());
+  query.each_span([&](std::span<const Entity> some) {
+    const RealmView realm = world.realm_of(some.front());
+    realm_names_.try_emplace(realm.id().index, realm.name());
+  });
+  query.each([&](Entity entity) {
     const auto has = [&](const Definition* part) { return rows.find(entity, *part) != nullptr; };
     if (std::ranges::all_of(required, has) && meets(entity)) rows_.push_back(entity);
   });
@@ -56,7 +62,7 @@ EntityTable::EntityTable(const World& world, const Selection& selection)
 }
 
 Value EntityTable::row(std::size_t row) const {
-  const Rows rows = {entities_, flavours_};
+  const Rows rows = {entities_, flavours_, realm_names_};
   const Symbols symbols = flavours_.catalogue().symbols();
   Value::Table members = identity(rows, entity(row));
   for (const Definition* part : shown_) {
@@ -77,7 +83,7 @@ std::vector<std::string> EntityTable::columns() const {
 }
 
 std::vector<Value> EntityTable::cells(std::size_t row) const {
-  const Rows rows = {entities_, flavours_};
+  const Rows rows = {entities_, flavours_, realm_names_};
   const Symbols symbols = flavours_.catalogue().symbols();
   std::vector<Value> all;
   for (Value::Member& member : identity(rows, entity(row))) all.push_back(std::move(member.value));

@@ -2,19 +2,20 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <chrono>
-#include <exception>
 #include <utility>
 
 #include "corrie/error.hpp"
 #include "ecs/store.hpp"
 #include "flavour/catalogue.hpp"
+#include "world/dispatch.hpp"
+#include "world/founding.hpp"
 #include "world/state.hpp"
+#include "world/tick.hpp"
 
 namespace corrie {
 namespace {
-
-constexpr Int3 default_size = {64, 32, 64};
 
 Jobs make_jobs(int threads) {
   constexpr int most = 1024;
@@ -24,55 +25,49 @@ Jobs make_jobs(int threads) {
   return Jobs(threads);
 }
 
-Population populate(const WorldOptions& options, const Jobs& jobs) {
+std::unique_ptr<World::State> make_state(const WorldOptions& options, Terrain terrain,
+                                         const Jobs& jobs) {
   options.flavours.catalogue().require_made_from(options.schema);
   Population population = {Entities(options.schema), options.flavours};
   population.entities.store().jobs = jobs;
-  population.entities.store().realm(0).seed = options.seed;
-  return population;
+  const RealmSlot main = {
+      .charter = make_page<Charter>(
+          Charter{.name = "main", .bounds = options.bounds, .grid = options.grid}),
+      .realm = make_page<Realm>(std::move(terrain),
+                                make_page<Settings>(Settings{options.constants, options.climate}),
+                                options.edges, options.tick_rate, options.seed),
+      .pace = {.pins = 1}};
+  Realms realms({main}, population.entities);
+  return std::make_unique<World::State>(
+      World::State{.population = std::move(population), .realms = std::move(realms), .jobs = jobs});
 }
 
 void require_between_ticks(const Entities& entities) {
-  if (entities.store().walks != 0)
+  if (entities.store().walks != 0) {
     throw Error("a world cannot be changed during a tick or a query");
+  }
 }
 
-void run_tick(const World& world, Realm& realm, Population& population, const Jobs& jobs) {
-  realm.land_commands(population, jobs);
-  Deferred later;
-  std::exception_ptr failure;
-  try {
-    const Visit visit = {
-        .seconds = 1 / world.tick_rate(), .flavours = &population.flavours, .world = &world};
-    population.scheduler.run(population.entities, visit, later);
-  } catch (...) {
-    failure = std::current_exception();  // the tick still ends, so that every clock agrees
+template <class Visit>
+void for_each_realm(const Realms& realms, const Visit& visit) {
+  for (RealmIndex index = 0; index < realms.slot_count(); ++index) {
+    if (realms[index].in_use()) visit(index, realms[index]);
   }
-  realm.step(jobs);
-  fence(population.entities, later);
-  if (failure) std::rethrow_exception(failure);
 }
 
 }  // namespace
 
 World::World(const WorldOptions& options) {
-  Terrain air(options.size.value_or(default_size), options.voxel_size.value_or(1),
+  Terrain air(options.size.value_or(default_realm_size), options.voxel_size.value_or(1),
               options.materials);
-  const Jobs jobs = make_jobs(options.threads);
-  state_ =
-      std::make_unique<State>(State{Realm(options, std::move(air)), populate(options, jobs), jobs});
+  state_ = make_state(options, std::move(air), make_jobs(options.threads));
 }
 
 World::World(const WorldOptions& options, const Heightfield& terrain) {
-  if (options.voxel_size && *options.voxel_size != terrain.cell_size) {
-    throw Error(
-        fmt::format("voxel_size is {}, and the terrain's cells are {} m: they must be equal",
-                    *options.voxel_size, terrain.cell_size));
-  }
   const Jobs jobs = make_jobs(options.threads);
-  Terrain ground = Terrain::from(terrain, options.size, options.materials, jobs);
-  state_ = std::make_unique<State>(
-      State{Realm(options, std::move(ground)), populate(options, jobs), jobs});
+  state_ = make_state(
+      options, terrain_from(terrain, options.size, options.voxel_size, options.materials, jobs),
+      jobs);
 }
 
 World::World(const World& other) : state_(std::make_unique<State>(*other.state_)) {}
@@ -86,7 +81,16 @@ World& World::operator=(World other) noexcept {
 
 Outcome World::apply(const Command& command) {
   require_between_ticks(entities());
-  return state_->main.give(command, state_->population, state_->jobs);
+  return give(*state_, command);
+}
+
+Outcome World::apply(RealmId realm, Action action) {
+  return apply(
+      Command{.action = std::move(action), .realm = state_->realms.at(realm).charter->name});
+}
+
+RealmId World::open_realm(RealmOptions options) {
+  return *apply(OpenRealm{std::move(options)}).realm;
 }
 
 void World::add_system(System system) {
@@ -99,50 +103,62 @@ void World::step(std::uint64_t ticks) {
   state_->population.scheduler.require_complete();
   using Clock = std::chrono::steady_clock;
   const Clock::time_point start = Clock::now();
-  for (std::uint64_t n = 0; n < ticks; ++n) {
-    run_tick(*this, state_->main, state_->population, state_->jobs);
-  }
+  for (std::uint64_t n = 0; n < ticks; ++n) run_tick(*this, *state_);
   if (ticks > 0) state_->seconds += std::chrono::duration<double>(Clock::now() - start).count();
 }
 
+// A realm that shares its land with others gains nothing from a copy of its own.
 void World::prune() {
-  state_->main.prune();
+  for_each_realm(state_->realms, [&](RealmIndex index, const RealmSlot& slot) {
+    const std::optional<RealmId> model = slot.charter->model;
+    if (model && has_realm(*model) && slot.realm.shares_with(state_->realms.at(*model).realm))
+      return;
+    state_->realms.write(index).realm.write().prune();
+  });
 }
+
 void World::set_threads(int threads) {
   state_->jobs = make_jobs(threads);
   entities().store().jobs = state_->jobs;
 }
 
+RealmView World::realm(RealmId id) const {
+  static_cast<void>(state_->realms.at(id));
+  return {*this, id};
+}
+RealmView World::realm(std::string_view name) const {
+  return {*this, state_->realms.id_of(state_->realms.named(name))};
+}
+RealmView World::realm_of(Entity entity) const {
+  return {*this, state_->realms.id_of(entities().realm_of(entity))};
+}
+bool World::has_realm(RealmId id) const {
+  return state_->realms.has(id);
+}
+bool World::has_realm(std::string_view name) const {
+  return state_->realms.find(name).has_value();
+}
+RealmCounts World::realm_counts() const {
+  return state_->realms.counts();
+}
+
+std::vector<RealmId> World::realms(std::string_view tag) const {
+  std::vector<RealmId> ids;
+  for_each_realm(state_->realms, [&](RealmIndex index, const RealmSlot& slot) {
+    if (tag.empty() || std::ranges::count(slot.charter->tags, tag) > 0) {
+      ids.push_back({index, slot.generation});
+    }
+  });
+  return ids;
+}
+
 bool World::at_rest() const {
-  return state_->main.at_rest(state_->jobs);
+  return state_->schedule.empty() &&
+         std::ranges::all_of(state_->realms.rota().awake(), [&](RealmIndex index) {
+           return state_->realms[index].realm->at_rest(state_->jobs);
+         });
 }
-Int3 World::size() const {
-  return state_->main.terrain().size();
-}
-double World::voxel_size() const {
-  return state_->main.terrain().voxel_size();
-}
-double World::datum() const {
-  return state_->main.terrain().datum();
-}
-double World::tick_rate() const {
-  return state_->setting().tick_rate;
-}
-Edges World::edges() const {
-  return state_->setting().edges;
-}
-std::uint64_t World::seed() const {
-  return state_->setting().seed;
-}
-const Constants& World::constants() const {
-  return state_->setting().constants;
-}
-const Climate& World::climate() const {
-  return state_->setting().climate;
-}
-const Materials& World::materials() const {
-  return state_->main.terrain().materials();
-}
+
 const Flavours& World::flavours() const {
   return state_->population.flavours;
 }
@@ -156,21 +172,40 @@ int World::threads() const {
   return state_->jobs.threads();
 }
 std::uint64_t World::tick() const {
-  return state_->setting().tick;
+  return state_->tick();
 }
+
 std::uint64_t World::hash() const {
-  const Hash realm = state_->main.hash();
-  const Hash population = state_->population.hash();
-  return population == 0 ? realm : Hasher().add(realm, population).result();
+  return Hasher()
+      .add(tick(), state_->realms.hash(), state_->schedule.hash(), state_->population.hash())
+      .result();
 }
+
 WaterLedger World::water_ledger() const {
-  return state_->main.water().water_ledger();
+  WaterLedger sum;
+  for_each_realm(state_->realms, [&](RealmIndex /*index*/, const RealmSlot& slot) {
+    const WaterLedger own = slot.realm->water().water_ledger();
+    sum = {sum.liquid + own.liquid, sum.vapour + own.vapour, sum.bound + own.bound,
+           sum.added + own.added, sum.removed + own.removed};
+  });
+  return sum;
 }
+
 EnergyLedger World::energy_ledger() const {
-  return state_->main.water().energy_ledger();
+  EnergyLedger sum;
+  for_each_realm(state_->realms, [&](RealmIndex /*index*/, const RealmSlot& slot) {
+    const EnergyLedger own = slot.realm->water().energy_ledger();
+    sum = {sum.stored + own.stored, sum.latent + own.latent, sum.added + own.added,
+           sum.removed + own.removed};
+  });
+  return sum;
 }
 
 Summary World::summary() const {
+  std::int64_t solid_voxels = 0;
+  for_each_realm(state_->realms, [&](RealmIndex /*index*/, const RealmSlot& slot) {
+    solid_voxels += slot.realm->terrain().solid_voxels();
+  });
   return {.tick = tick(),
           .hash = hash(),
           .at_rest = at_rest(),
@@ -178,8 +213,9 @@ Summary World::summary() const {
           .size = size(),
           .water = water_ledger(),
           .energy = energy_ledger(),
-          .solid_voxels = state_->main.terrain().solid_voxels(),
-          .entities = entities().size()};
+          .solid_voxels = solid_voxels,
+          .entities = entities().size(),
+          .realms = realm_counts()};
 }
 
 }  // namespace corrie

@@ -48,7 +48,7 @@ inline Entities sample_entities(int threads = 1) {
 
 inline void step(Entities& entities, const Scheduler& scheduler = {}) {
   Deferred later;
-  scheduler.run(entities, {.seconds = 0.05}, later);
+  scheduler.run(entities, Visit{.seconds = 0.05}, later);
   fence(entities, later);
 }
 

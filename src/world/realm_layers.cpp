@@ -1,4 +1,5 @@
-// Reading a world. The terrain stores some layers, and the rest are views of the water's state.
+// Reading a realm's voxels. The terrain stores some layers, and the rest are views of the water's
+// state.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -60,43 +61,47 @@ std::size_t count_values(const Box& box, std::int32_t height) {
   throw Error(fmt::format("cannot read {} values at once: the limit is {}", count, max_values));
 }
 
-}  // namespace
-
 template <class T>
-  requires std::same_as<T, std::int32_t> || std::same_as<T, float>
-View<T> World::layer(Layer which, const Box& box) const {
+View<T> read_layer(const Realm& land, const Jobs& jobs, Layer which, const Box& box) {
   constexpr bool as_real = std::is_same_v<T, float>;
   if (is_real(which) && !as_real) {
     throw Error(
         fmt::format("{} is not in whole numbers; read it with layer<float>", name_of(which)));
   }
-  check_inside(box, size());
+  check_inside(box, land.terrain().size());
   std::vector<T> values(count_values(box, box.size().y));
   if (values.empty()) return {box, {}};
 
-  const Realm& realm = state_->main;
   if (Terrain::holds(which)) {
-    realm.terrain().read(which, box, std::span(values));
+    land.terrain().read(which, box, std::span(values));
   } else if constexpr (!as_real) {
-    realm.water().read(state_->setting(), water_layer(which), box, values);
+    land.water().read(land.setting(jobs), water_layer(which), box, values);
   } else if (which == Layer::heat) {
-    realm.water().read_temperature(state_->setting(), box, values);
+    land.water().read_temperature(land.setting(jobs), box, values);
   } else {
-    std::ranges::copy(layer<Units>(which, box).values(), values.begin());
+    std::ranges::copy(read_layer<Units>(land, jobs, which, box).values(), values.begin());
   }
   return {box, std::move(values)};
 }
 
-template View<std::int32_t> World::layer(Layer, const Box&) const;
-template View<float> World::layer(Layer, const Box&) const;
+}  // namespace
 
-Voxel World::voxel(Int3 at) const {
+template <class T>
+  requires std::same_as<T, std::int32_t> || std::same_as<T, float>
+View<T> RealmView::layer(Layer which, const Box& box) const {
+  return read_layer<T>(realm(), world_->state().jobs, which, box);
+}
+
+template View<std::int32_t> RealmView::layer(Layer, const Box&) const;
+template View<float> RealmView::layer(Layer, const Box&) const;
+
+Voxel RealmView::voxel(Int3 at) const {
   if (!bounds().contains(at)) {
     throw Error(
         fmt::format("cannot read [{}, {}, {}]: it is outside the realm of [{}, {}, {}] voxels",
                     at.x, at.y, at.z, size().x, size().y, size().z));
   }
-  const Terrain& terrain = state_->main.terrain();
+  const Terrain& terrain = realm().terrain();
   const Box box = {at, at + Int3{1, 1, 1}};
   const auto whole = [&](Layer which) {
     return Terrain::holds(which) ? static_cast<Units>(terrain.get(which, at))
@@ -119,43 +124,44 @@ Voxel World::voxel(Int3 at) const {
           .load_capacity = real(Layer::load_capacity)};
 }
 
-void World::for_each(Layer which, const Box& box,
-                     const std::function<void(Int3, double)>& visit) const {
+void RealmView::for_each(Layer which, const Box& box,
+                         const std::function<void(Int3, double)>& visit) const {
   // A copy is walked, so that `visit` may change this world.
-  const World frozen = *this;
+  const Realm frozen = realm();
+  const Jobs jobs = world_->state().jobs;
   const Box inside = box.clipped(bounds());
   if (inside.empty()) return;
-  if (Terrain::holds(which)) return frozen.state_->main.terrain().for_each(which, inside, visit);
+  if (Terrain::holds(which)) return frozen.terrain().for_each(which, inside, visit);
 
   count_values(inside, 1);
   for (const StackKey key : stacks_under(inside)) {
-    const View<float> view = frozen.layer<float>(which, key.clip(inside));
+    const View<float> view = read_layer<float>(frozen, jobs, which, key.clip(inside));
     for_each_cube(view.box(), 1, [&](Int3 at, const Box& /*voxel*/) {
       if (view[at] != 0) visit(at, view[at]);
     });
   }
 }
 
-Map World::map(MapLayer which, const Box& box) const {
+Map RealmView::map(MapLayer which, const Box& box) const {
   const Box columns = {{box.low.x, 0, box.low.z}, {box.high.x, size().y, box.high.z}};
   check_inside(columns, size());
   Map result = {columns.size().x, columns.size().z, std::vector<float>(count_values(columns, 1))};
   if (result.values.empty()) return result;
 
-  const Realm& realm = state_->main;
+  const Realm& land = realm();
   if (which == MapLayer::ground || which == MapLayer::material) {
-    realm.terrain().read(which, columns, result.values);
+    land.terrain().read(which, columns, result.values);
   } else {
-    realm.water().read(state_->setting(), water_map(which), columns, result.values);
+    land.water().read(land.setting(world_->state().jobs), water_map(which), columns, result.values);
   }
-  realm.terrain().blank_outside(columns, result.values);
+  land.terrain().blank_outside(columns, result.values);
   return result;
 }
 
-std::size_t World::memory(Layer which) const {
-  const Realm& realm = state_->main;
-  if (Terrain::holds(which)) return realm.terrain().memory(which);
-  const Water::Memory water = realm.water().memory();
+std::size_t RealmView::memory(Layer which) const {
+  const Realm& land = realm();
+  if (Terrain::holds(which)) return land.terrain().memory(which);
+  const Water::Memory water = land.water().memory();
   switch (which) {
     case Layer::water:
       return water.water;

@@ -1,0 +1,97 @@
+// Reads one realm of a world, as it is at each call. A view borrows its world, and once its realm
+// has been closed every call but id() throws Error. A World converts to the view of its main realm.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "corrie/constants.hpp"
+#include "corrie/layers.hpp"
+#include "corrie/ledger.hpp"
+#include "corrie/materials.hpp"
+#include "corrie/query.hpp"
+#include "corrie/realms.hpp"
+#include "corrie/space.hpp"
+
+namespace corrie {
+
+class Realm;
+class World;
+
+struct Summary {
+  std::uint64_t tick = 0;
+  std::uint64_t hash = 0;
+  bool at_rest = false;
+  double seconds = 0;  // of real time, spent in ticks
+  Int3 size;
+  WaterLedger water;
+  EnergyLedger energy;
+  std::int64_t solid_voxels = 0;  // those that hold any solid
+  std::size_t entities = 0;
+  RealmCounts realms;
+};
+
+class RealmView {
+ public:
+  RealmView(const World& world, RealmId id = main_realm) : world_(&world), id_(id) {}
+
+  [[nodiscard]] RealmId id() const { return id_; }
+  [[nodiscard]] const std::string& name() const;
+  [[nodiscard]] std::span<const std::string> tags() const;
+  [[nodiscard]] std::optional<RealmId> parent() const;
+  [[nodiscard]] RealmState state() const;
+  [[nodiscard]] std::uint32_t pins() const;
+  [[nodiscard]] std::uint32_t divisor() const;  // the one in force, which a pin makes 1
+
+  // How many ticks it has run. It falls behind the world's while the realm is dormant.
+  [[nodiscard]] std::uint64_t tick() const;
+  [[nodiscard]] double tick_rate() const;
+  [[nodiscard]] std::uint64_t seed() const;
+  [[nodiscard]] const Constants& constants() const;
+  [[nodiscard]] const Climate& climate() const;
+  [[nodiscard]] WaterLedger water_ledger() const;
+  [[nodiscard]] EnergyLedger energy_ledger() const;
+  // Whether another tick would move none of its water.
+  [[nodiscard]] bool at_rest() const;
+  // Its tick, hash, seconds and counts of realms are the whole world's.
+  [[nodiscard]] Summary summary() const;
+
+  [[nodiscard]] const std::optional<Bounds>& entity_bounds() const;
+  [[nodiscard]] const SpatialGrid& grid() const;
+  // These cost what the realm holds, whatever the others do. A system uses its Tick instead.
+  [[nodiscard]] std::size_t entity_count() const;
+  [[nodiscard]] Query query() const;
+  [[nodiscard]] Space space() const;  // sorts only the rows that changed since the last one
+  [[nodiscard]] Occupancy occupancy() const;
+  [[nodiscard]] std::vector<ArchetypeOccupancy> occupancy_by_archetype() const;
+
+  // As in World. A realm without voxels has a size of zero.
+  [[nodiscard]] Int3 size() const;
+  [[nodiscard]] Box bounds() const { return {{}, size()}; }
+  [[nodiscard]] double voxel_size() const;
+  [[nodiscard]] double datum() const;
+  [[nodiscard]] Edges edges() const;
+  [[nodiscard]] const Materials& materials() const;
+  [[nodiscard]] Voxel voxel(Int3 at) const;
+  template <class T = std::int32_t>
+    requires std::same_as<T, std::int32_t> || std::same_as<T, float>
+  [[nodiscard]] View<T> layer(Layer which, const Box& box) const;
+  void for_each(Layer which, const Box& box, const std::function<void(Int3, double)>& visit) const;
+  [[nodiscard]] Map map(MapLayer which) const { return map(which, bounds()); }
+  [[nodiscard]] Map map(MapLayer which, const Box& box) const;
+  [[nodiscard]] std::size_t memory(Layer which) const;
+
+ private:
+  [[nodiscard]] const Realm& realm() const;
+
+  const World* world_;
+  RealmId id_;
+};
+
+}  // namespace corrie

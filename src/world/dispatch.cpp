@@ -1,0 +1,164 @@
+#include "world/dispatch.hpp"
+
+#include <fmt/format.h>
+
+#include "core/binary.hpp"
+#include "core/reader.hpp"
+#include "world/checks.hpp"
+#include "world/entity_commands.hpp"
+#include "world/realm_commands.hpp"
+#include "world/realm_keys.hpp"
+
+namespace corrie {
+namespace {
+
+using State = World::State;
+
+// The parts that carry out a command know nothing of where it was given.
+void citing(const Place& place, const Action& action, FunctionRef<void()> work) {
+  try {
+    work();
+  } catch (const Error& error) {
+    fail_at(place, fmt::format("in {}, {}", op_of(action), error.what()));
+  }
+}
+
+void number_source(State& state, Action& action) {
+  std::visit(
+      [&](auto& source) {
+        if constexpr (requires { source.rate; }) {
+          if (source.name.empty()) return;
+          if (!state.source_numbers)
+            state.source_numbers = decltype(state.source_numbers)(std::in_place);
+          auto& numbers = state.source_numbers.write();
+          source.name =
+              std::to_string(numbers.try_emplace(source.name, numbers.size()).first->second);
+        }
+      },
+      action);
+}
+
+// What a realm's name stands for, since its spelling must not reach the hash: its id, or else the
+// place in line of the command that will have opened it by the time that this one lands.
+Hash meaning_of(const State& state, const Command& command, std::string_view key,
+                const std::string& name) {
+  if (const auto index = state.realms.find(name))
+    return Hasher().add(state.realms.id_of(*index)).result();
+  Names known;
+  for (const auto& [tick, entry] : state.schedule.entries()) {
+    if (!command.tick || tick > *command.tick) break;
+    const auto* const open = std::get_if<OpenRealm>(&entry.action);
+    if (open == nullptr) continue;
+    known.emplace_back(open->options.name);
+    if (!name.empty() && known.back() == name) return known.size();
+  }
+  std::erase(known, "");
+  for (const std::string_view open : state.realms.names()) known.push_back(open);
+  refuse_key(command, key,
+             fmt::format("unknown realm {} in {}{}", quote(name), op_of(command.action),
+                         suggestion(name, known)));
+}
+
+// Also makes sure that each realm that the command names exists, or will.
+Hash meaning_of_realms(const State& state, const Command& command) {
+  Hasher hasher;
+  const auto add = [&](std::string_view key, const std::string& name) {
+    hasher.add_all(key).add(meaning_of(state, command, key, name));
+  };
+  add("realm", command.realm);
+  if (const auto* const teleport = std::get_if<Teleport>(&command.action)) add("to", teleport->to);
+  if (const auto* const reset = std::get_if<ResetRealm>(&command.action)) {
+    if (!reset->like.empty()) add("like", reset->like);
+  }
+  if (const auto* const open = std::get_if<OpenRealm>(&command.action)) {
+    if (!open->options.like.empty()) add("like", open->options.like);
+    if (!open->options.parent.empty()) add("parent", open->options.parent);
+  }
+  return hasher.result();
+}
+
+Hash meaning_of_keys(const Action& action) {
+  Value keys = realm_keys(action);
+  std::erase_if(*keys.get_if<Value::Table>(), [](const Value::Member& member) {
+    const Names names = {"entity", "to", "name", "like", "parent"};
+    return std::ranges::count(names, member.key) > 0;
+  });
+  std::string bytes;
+  encode(keys, bytes);
+  return Hasher().add_all(bytes).result();
+}
+
+// All that can be known of a command without carrying it out.
+void check_now(const State& state, const Command& command) {
+  const std::optional<RealmIndex> index = state.realms.find(command.realm);
+  if (is_about_land(command.action) && index) check(command, state.realms[*index].realm->terrain());
+  citing(place_of(command), command.action, [&] { check_realm_command(state.realms, command); });
+}
+
+Outcome perform(State& state, const Schedule::Entry& entry) {
+  const RealmIndex index = *state.realms.find(entry.realm);
+  if (is_about_entities(entry.action))
+    return carry_out(entry, index, state.population, state.schedule);
+  if (const auto* const teleport = std::get_if<Teleport>(&entry.action)) {
+    const Entity entity =
+        find_entity(state.population.entities, Reader(entry.keys, "teleport")["entity"]);
+    const RealmIndex to = state.realms.named(teleport->to);
+    relocate(state.population.entities, entity, to, teleport->position);
+    wake(state, to);
+    return {};
+  }
+  Outcome outcome;
+  citing(entry.place, entry.action, [&] {
+    if (is_about_realms(entry.action)) {
+      outcome = carry_out(entry.action, index, state);
+      return;
+    }
+    RealmSlot& slot = state.realms.write(index);
+    slot.catch_up(state.tick(), state.jobs);
+    slot.realm.write().perform(entry.action, state.jobs);
+  });
+  return outcome;
+}
+
+}  // namespace
+
+Outcome give(State& state, const Command& command) {
+  Schedule::Entry entry = {.action = command.action,
+                           .realm = command.realm,
+                           .place = place_of(command),
+                           .realm_meaning = meaning_of_realms(state, command)};
+  if (command.tick && *command.tick < state.tick()) {
+    refuse_key(command, "tick",
+               fmt::format("{} is for tick {}, and the clock is already at {}",
+                           op_of(command.action), *command.tick, state.tick()));
+  }
+  check_now(state, command);
+  if (is_about_entities(entry.action) || std::holds_alternative<Teleport>(entry.action)) {
+    entry.keys = keys_of(command);
+    if (command.tick) rehearse(entry, *command.tick, state.population, state.schedule);
+  }
+  number_source(state, entry.action);
+  if (!command.tick) {
+    Outcome outcome = perform(state, entry);
+    remove_closed(state);
+    return outcome;
+  }
+  if (is_about_realms(entry.action)) {
+    entry.meaning = Hasher().add(entry.meaning, meaning_of_keys(entry.action)).result();
+  }
+  state.schedule.add(*command.tick, std::move(entry));
+  return {};
+}
+
+void land_commands(State& state) {
+  while (const auto due = state.schedule.take(state.tick())) {
+    Command command = {.action = due->action, .realm = due->realm};
+    command.source.set_place(due->place);
+    static_cast<void>(meaning_of_realms(state, command));
+    check_now(state, command);
+    perform(state, *due);
+    remove_closed(state);
+  }
+}
+
+}  // namespace corrie

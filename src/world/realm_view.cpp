@@ -1,0 +1,129 @@
+#include "corrie/realm_view.hpp"
+
+#include "corrie/error.hpp"
+#include "spatial/occupancy.hpp"
+#include "world/state.hpp"
+
+namespace corrie {
+namespace {
+
+const RealmSlot& slot_of(const World* world, RealmId id) {
+  return world->state().realms.at(id);
+}
+
+// Positions that are being written have no one state to sort.
+const Entities& still_entities(const World* world) {
+  if (world->entities().store().walks == 0) return world->entities();
+  throw Error(
+      "a realm's space cannot be taken during a query or a tick; take it before the query, or in a "
+      "system use Tick::space()");
+}
+
+}  // namespace
+
+const Realm& RealmView::realm() const {
+  return *slot_of(world_, id_).realm;
+}
+
+const std::string& RealmView::name() const {
+  return slot_of(world_, id_).charter->name;
+}
+std::span<const std::string> RealmView::tags() const {
+  return slot_of(world_, id_).charter->tags;
+}
+std::optional<RealmId> RealmView::parent() const {
+  return slot_of(world_, id_).charter->parent;
+}
+RealmState RealmView::state() const {
+  return slot_of(world_, id_).state();
+}
+std::uint32_t RealmView::pins() const {
+  return slot_of(world_, id_).pace.pins;
+}
+std::uint32_t RealmView::divisor() const {
+  return pins() > 0 ? 1 : slot_of(world_, id_).charter->divisor;
+}
+
+std::uint64_t RealmView::tick() const {
+  return realm().tick();
+}
+double RealmView::tick_rate() const {
+  return realm().tick_rate();
+}
+std::uint64_t RealmView::seed() const {
+  return realm().seed();
+}
+const Constants& RealmView::constants() const {
+  return realm().settings()->constants;
+}
+const Climate& RealmView::climate() const {
+  return realm().settings()->climate;
+}
+WaterLedger RealmView::water_ledger() const {
+  return realm().water().water_ledger();
+}
+EnergyLedger RealmView::energy_ledger() const {
+  return realm().water().energy_ledger();
+}
+bool RealmView::at_rest() const {
+  return slot_of(world_, id_).pace.dormant || realm().at_rest(world_->state().jobs);
+}
+
+Summary RealmView::summary() const {
+  const auto is_for_this = [&](const auto& waiting) {
+    return world_->state().realms.find(waiting.second.realm) == id_.index;
+  };
+  return {
+      .tick = world_->tick(),
+      .hash = world_->hash(),
+      .at_rest = std::ranges::none_of(world_->state().schedule.entries(), is_for_this) && at_rest(),
+      .seconds = world_->state().seconds,
+      .size = size(),
+      .water = water_ledger(),
+      .energy = energy_ledger(),
+      .solid_voxels = realm().terrain().solid_voxels(),
+      .entities = entity_count(),
+      .realms = world_->realm_counts()};
+}
+
+const std::optional<Bounds>& RealmView::entity_bounds() const {
+  return slot_of(world_, id_).charter->bounds;
+}
+const SpatialGrid& RealmView::grid() const {
+  return slot_of(world_, id_).charter->grid;
+}
+std::size_t RealmView::entity_count() const {
+  static_cast<void>(realm());
+  return world_->entities().size(id_.index);
+}
+Query RealmView::query() const {
+  return world_->entities().query().in(id_);
+}
+Space RealmView::space() const {
+  return world_->state().spaces.space(still_entities(world_), id_.index,
+                                      slot_of(world_, id_).charter->lattice());
+}
+Occupancy RealmView::occupancy() const {
+  return occupancy_of(still_entities(world_), id_.index, entity_bounds(), grid());
+}
+std::vector<ArchetypeOccupancy> RealmView::occupancy_by_archetype() const {
+  return occupancy_of_archetypes(still_entities(world_), id_.index, entity_bounds(), grid());
+}
+
+Int3 RealmView::size() const {
+  return realm().terrain().size();
+}
+double RealmView::voxel_size() const {
+  return realm().terrain().voxel_size();
+}
+double RealmView::datum() const {
+  return realm().terrain().datum();
+}
+Edges RealmView::edges() const {
+  return realm().edges();
+}
+const Materials& RealmView::materials() const {
+  return realm().terrain().materials();
+}
+
+}  // namespace corrie
