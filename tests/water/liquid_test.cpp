@@ -63,7 +63,7 @@ TEST(Liquid, PassesUnderAnOverhangButNotThroughAThinFloor) {
   pond.pour({{0, 2, 0}, {5, 7, 1}});
   ASSERT_TRUE(pond.settle(2000));
   EXPECT_EQ(pond.sum(WaterLayer::water, {{0, 0, 0}, {12, 1, 1}}), 0);
-  EXPECT_NEAR(pond.in_column(11, 0), (25 - 2 * 2) * full_voxel / 10, flat);
+  EXPECT_NEAR(pond.in_column(11, 0), (25. - 2 * 2) * full_voxel / 10, flat);
 }
 
 TEST(Liquid, WaterInAShaftEndsAtTheBottomWhereverTheShaftIs) {
