@@ -25,6 +25,7 @@ add_subdirectory(src/spatial)
 add_subdirectory(src/world)
 
 if(CORRIE_FORMATS)
+  add_subdirectory(src/store)
   add_subdirectory(src/formats)
 endif()
 

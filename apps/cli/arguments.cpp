@@ -15,7 +15,8 @@ namespace {
 
 constexpr std::uint64_t max_threads = 1024;
 constexpr const char* source_help =
-    "A scene (.toml, .json), a terrain file (.tif, .png, .asc, .hgt) or demo:valley";
+    "A scene (.toml, .json), a terrain file (.tif, .png, .asc, .hgt),\na saved world (.corrie) or "
+    "demo:valley";
 
 // CLI11 would read "010" as octal, and let "-1" wrap round.
 std::uint64_t whole_number(std::string_view option, const std::string& text, std::uint64_t most) {
@@ -108,6 +109,37 @@ CLI::App& add_run_command(CLI::App& parent, const char* name, const char* help, 
   add_output(command, "--record", request.record, ".csv", "Write the ledgers over time");
   command.add_flag("--json", request.json, "Print one JSON value, and nothing else");
   return command;
+}
+
+void add_run(CLI::App& program, RunRequest& request) {
+  CLI::App& run = add_run_command(program, "run", "Simulate, and print the summary", request,
+                                  RunRequest::Verb::run);
+  const auto check = [](const std::string& name) {
+    return extension_of(name) == ".corrie" ? "" : quote(name) + " must end in .corrie";
+  };
+  run.add_option("--out", request.out, "Save the world at the end, or at Ctrl-C")
+      ->type_name("FILE.corrie")
+      ->check(CLI::Validator(check, ""));
+  add_whole_number(run, "--autosave", request.autosave, "Also save every so many ticks");
+  run.get_option("--autosave")->needs("--out");
+}
+
+CLI::App& add_verify(CLI::App& program, VerifyRequest& request) {
+  CLI::App& verify = *program.add_subcommand("verify", "Check that a saved world is whole");
+  verify.add_option("FILE", request.file, "A .corrie file")->type_name("")->required();
+  verify.add_flag("--json", request.json, "Print JSON");
+  return verify;
+}
+
+CLI::App& add_replay(CLI::App& program, ReplayRequest& request) {
+  CLI::App& replay =
+      *program.add_subcommand("replay", "Run a saved world's log again, and print the summary");
+  replay.add_option("FILE", request.file, "A .corrie file")->type_name("")->required();
+  add_whole_number(replay, "--to", request.to, "Stop at this tick");
+  add_whole_number(replay, "--threads", request.threads,
+                   "Never changes a result (default: one a core)", max_threads);
+  replay.add_flag("--json", request.json, "Print JSON");
+  return replay;
 }
 
 void add_query(CLI::App& program, RunRequest& request) {
@@ -209,7 +241,7 @@ Request parse_arguments(int count, const char* const* arguments) {
       "  corrie export hills.tif depth=lakes.tif --rain 50 --until-rest");
 
   RunRequest run;
-  add_run_command(program, "run", "Simulate, and print the summary", run, RunRequest::Verb::run);
+  add_run(program, run);
   CLI::App& exporting = add_run_command(program, "export", "Write layers, and print the summary",
                                         run, RunRequest::Verb::export_layers);
   exporting
@@ -230,6 +262,11 @@ Request parse_arguments(int count, const char* const* arguments) {
   describing.add_option("FILE", info.file, source_help)->type_name("")->required();
   describing.add_flag("--json", info.json, "Print JSON");
 
+  VerifyRequest verify;
+  const CLI::App& verifying = add_verify(program, verify);
+  ReplayRequest replay;
+  const CLI::App& replaying = add_replay(program, replay);
+
   if (count < 2) throw UsageError("name a command\n\n" + program.help());
   if (count == 2 && std::string_view(arguments[1]) == "help") return Reply{program.help()};
   try {
@@ -243,6 +280,8 @@ Request parse_arguments(int count, const char* const* arguments) {
     throw UsageError(fmt::format("{}; see corrie --help", error.what()));
   }
   if (describing.parsed()) return info;
+  if (verifying.parsed()) return verify;
+  if (replaying.parsed()) return replay;
   if (!flavours.parsed() || flavours.got_subcommand("list")) return run;
   if (edit.verb == FlavourRequest::Verb::set && edit.settings.empty() && edit.unset.empty()) {
     throw UsageError("flavours set needs KEY=VALUE or --unset KEY");

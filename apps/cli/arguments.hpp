@@ -27,7 +27,8 @@ struct RunRequest {
   std::optional<std::string> realm;
   bool all_realms = false;          // only `query` has it
   std::vector<std::string> layers;  // LAYER=FILE; only `export` has any
-  std::string picture, plot, record;
+  std::string picture, plot, record, out;
+  std::uint64_t autosave = 0;  // ticks
   std::vector<std::string> with;
   std::string where;
   bool json = false, csv = false, toml = false;
@@ -48,12 +49,25 @@ struct InfoRequest {
   bool json = false;
 };
 
+struct VerifyRequest {
+  std::string file;
+  bool json = false;
+};
+
+struct ReplayRequest {
+  std::string file;
+  std::optional<std::uint64_t> to;
+  int threads = 0;
+  bool json = false;
+};
+
 // The help, or the version.
 struct Reply {
   std::string text;
 };
 
-using Request = std::variant<RunRequest, FlavourRequest, InfoRequest, Reply>;
+using Request =
+    std::variant<RunRequest, FlavourRequest, InfoRequest, VerifyRequest, ReplayRequest, Reply>;
 
 class UsageError : public std::runtime_error {
  public:

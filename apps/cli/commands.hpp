@@ -11,6 +11,8 @@ namespace corrie::cli {
 std::string answer(const RunRequest& request);
 std::string answer(const FlavourRequest& request);
 std::string answer(const InfoRequest& request);
+std::string answer(const VerifyRequest& request);
+std::string answer(const ReplayRequest& request);
 
 // A line on standard error, such as "warning: TEXT".
 void tell(std::string_view kind, std::string_view text);

@@ -5,6 +5,7 @@
 #include "formats/scene.hpp"
 #include "formats/strings.hpp"
 #include "formats/terrain_file.hpp"
+#include "store/load.hpp"
 
 namespace corrie::cli {
 namespace {
@@ -35,6 +36,16 @@ std::string describe_terrain(const InfoRequest& request) {
       info.min, info.max, info.mean, readable(static_cast<double>(info.nodata_cells)));
 }
 
+std::string list(const Value& facts, const InfoRequest& request) {
+  if (request.json) return to_json(facts) + '\n';
+  std::string lines;
+  for (const auto& [key, value] : *facts.get_if<Value::Table>()) {
+    const auto* words = value.get_if<std::string>();
+    if (!value.is_null()) lines += fmt::format("{:<9} {}\n", key, words ? *words : to_json(value));
+  }
+  return lines;
+}
+
 std::string describe_scene(const InfoRequest& request) {
   const SceneText text = read_source(request.file);
   const ScenePlan plan = plan_scene(text.scene, text.folder);
@@ -48,18 +59,13 @@ std::string describe_scene(const InfoRequest& request) {
                        {"climate", plan.temperate ? "temperate" : "none"},
                        {"ticks", plan.ticks ? Value(*plan.ticks) : Value()},
                        {"commands", plan.commands.size()}};
-  if (request.json) return to_json(facts) + '\n';
-  std::string lines;
-  for (const auto& [key, value] : *facts.get_if<Value::Table>()) {
-    const auto* words = value.get_if<std::string>();
-    if (!value.is_null()) lines += fmt::format("{:<10}{}\n", key, words ? *words : to_json(value));
-  }
-  return lines;
+  return list(facts, request);
 }
 
 }  // namespace
 
 std::string answer(const InfoRequest& request) {
+  if (is_save(request.file)) return list(describe_save(request.file), request);
   return is_terrain_file(request.file) ? describe_terrain(request) : describe_scene(request);
 }
 

@@ -1,5 +1,5 @@
 // The commands that take a SOURCE: build the world, run it, and write what was asked for.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -15,10 +15,14 @@
 #include "formats/output_file.hpp"
 #include "formats/picture.hpp"
 #include "formats/recording.hpp"
+#include "formats/saved_scene.hpp"
 #include "formats/scene.hpp"
+#include "keeper.hpp"
 #include "listings.hpp"
 #include "progress.hpp"
+#include "store/load.hpp"
 #include "summary.hpp"
+#include "world/state.hpp"
 
 namespace corrie::cli {
 namespace {
@@ -38,6 +42,14 @@ void clear_the_sky(Value& scene, const std::string& realm) {
   }
 }
 
+Command rain_of(const RunRequest& request) {
+  Value pour = {{"op", "pour"},
+                {"depth", *request.rain_mm / 1000},
+                {"realm", request.realm.value_or("main")}};
+  pour.set_place({std::make_shared<std::string>("--rain")});
+  return Command::from(pour);
+}
+
 // --rain changes the scene before --set does, so that a user can still close the edges.
 ScenePlan plan_run(const RunRequest& request) {
   SceneText text = read_source(request.source);
@@ -48,20 +60,32 @@ ScenePlan plan_run(const RunRequest& request) {
   ScenePlan plan = plan_scene(text.scene, text.folder);
   plan.world.seed = request.seed.value_or(plan.world.seed);
   plan.world.threads = request.threads;
-  if (request.rain_mm) {
-    Value pour = {{"op", "pour"},
-                  {"depth", *request.rain_mm / 1000},
-                  {"realm", request.realm.value_or("main")}};
-    pour.set_place({std::make_shared<std::string>("--rain")});
-    plan.commands.push_back(Command::from(pour));
-  }
+  if (request.rain_mm) plan.commands.push_back(rain_of(request));
   return plan;
+}
+
+// What the options would change in a scene, they change in a saved world by commands.
+BuiltScene resume(const RunRequest& request) {
+  BuiltScene scene = open_saved_scene(request.source, {.threads = request.threads});
+  World& world = scene.world;
+  if (request.rain_mm) {
+    const RealmId realm = world.realm(request.realm.value_or("main")).id();
+    world.apply(realm, SetEdges{Edges::open});
+    world.apply(realm, tune_to(Climate()));
+  }
+  Value overrides;
+  for (const std::string& setting : request.settings) {
+    overlay(overrides, parse_setting(setting, "--set " + setting));
+  }
+  override_saved_scene(scene, overrides, request.seed);
+  if (request.rain_mm) world.apply(rain_of(request));
+  return scene;
 }
 
 // A long run should not end in finding that it cannot be written, or in the loss of its own input.
 void check_outputs(const RunRequest& request, const std::vector<LayerExport>& layers,
                    const ScenePlan& plan) {
-  std::vector<fs::path> inputs = {request.source};
+  std::vector<fs::path> inputs = {request.source, request.out};
   const auto add_inputs = [&](const TerrainPlan& terrain) {
     const auto* const file = std::get_if<TerrainFile>(&terrain.source);
     if (file != nullptr) inputs.insert(inputs.end(), {file->file, file->options.materials});
@@ -98,21 +122,12 @@ void check_realm(const RunRequest& request, const World& world,
   }
 }
 
-std::set<std::string> realms_opened_by(const std::vector<Command>& commands) {
+std::set<std::string> realms_to_come(const World& world) {
   std::set<std::string> names;
-  for (const Command& command : commands) {
-    if (const auto* open = std::get_if<OpenRealm>(&command.action))
-      names.insert(open->options.name);
+  for (const auto& [tick, entry] : world.state().schedule.entries()) {
+    if (const auto* open = std::get_if<OpenRealm>(&entry.action)) names.insert(open->options.name);
   }
   return names;
-}
-
-// Whether ledgers that cover all realms add up voxels of different sizes.
-bool mixes_voxel_sizes(const RunRequest& request, const World& world) {
-  return !request.realm && std::ranges::any_of(world.realms(), [&](RealmId id) {
-    const RealmView realm = world.realm(id);
-    return realm.voxel_size() != world.voxel_size() && realm.water_ledger().added != 0;
-  });
 }
 
 std::uint64_t ticks_to_run(const RunRequest& request, const Scene& scene) {
@@ -121,7 +136,22 @@ std::uint64_t ticks_to_run(const RunRequest& request, const Scene& scene) {
   return request.verb == RunRequest::Verb::run ? scene.ticks.value_or(default_ticks) : 0;
 }
 
-Recording simulate(World& world, std::uint64_t ticks, const RunRequest& request) {
+// A run keeps its history only to save it, and then in enough detail to place any difference.
+void prepare_history(World& world, std::uint64_t ticks, const RunRequest& request) {
+  const std::vector<std::string>& systems = world.state().history.systems;
+  if (ticks > 0 && !systems.empty()) {
+    tell("warning", fmt::format("{} runs on here without its program's systems: {}", request.source,
+                                fmt::join(systems, ", ")));
+  }
+  world.keep_history({.enabled = !request.out.empty(),
+                      .snapshot_every = 0,
+                      .check_every = 1,
+                      .most_snapshots = 1});
+}
+
+Recording simulate(World& world, std::uint64_t ticks, const RunRequest& request,
+                   std::optional<Keeper>& keeper) {
+  prepare_history(world, ticks, request);
   const bool recorded = !request.record.empty() || !request.plot.empty();
   Recording recording(request.until_rest ? 0 : ticks);
   const auto sample = [&] {
@@ -134,15 +164,19 @@ Recording simulate(World& world, std::uint64_t ticks, const RunRequest& request)
   };
   Progress progress(ticks, request.until_rest);
   for (std::uint64_t done = 0; done < ticks && !(request.until_rest && world.at_rest());) {
+    if (Keeper::interrupted()) break;
     if (recording.wants(world.tick())) sample();
     world.step();
     progress.show(++done);
+    if (keeper && done < ticks) keeper->autosave(world, done);
   }
   sample();
   return recording;
 }
 
 void warn_of_unrest(const RunRequest& request, const Summary& summary) {
+  if (Keeper::interrupted())
+    return tell("note", fmt::format("interrupted at tick {}", summary.tick));
   if (summary.at_rest) return;
   if (request.until_rest) {
     tell("warning",
@@ -168,7 +202,7 @@ void write_outputs(const RunRequest& request, const std::vector<LayerExport>& la
   const Provenance provenance = known != scene.provenances.end() ? known->second : Provenance();
   PictureOptions caption = {fs::path(request.source).filename().string(), provenance.credit};
   if (realm.id() != main_realm) caption.title += ": " + realm.name();
-  if (!request.plot.empty() && mixes_voxel_sizes(request, scene.world)) {
+  if (!request.plot.empty() && !request.realm && mixes_voxel_sizes(scene.world)) {
     tell("warning",
          "the plot takes every realm's voxels to be the size of main's; add --realm NAME");
   }
@@ -190,18 +224,21 @@ void write_outputs(const RunRequest& request, const std::vector<LayerExport>& la
 std::string answer(const RunRequest& request) {
   std::vector<LayerExport> layers(request.layers.size());
   std::ranges::transform(request.layers, layers.begin(), parse_layer_export);
-  ScenePlan plan = plan_run(request);
+  const bool saved = is_save(request.source);
+  ScenePlan plan = saved ? ScenePlan() : plan_run(request);
   check_outputs(request, layers, plan);
-  const std::set<std::string> to_come = realms_opened_by(plan.commands);
+  std::optional<Keeper> keeper;  // before a save is read, so that no other writer comes between
+  if (!request.out.empty()) keeper.emplace(request.out, request.autosave);
 
-  BuiltScene scene = build_scene(std::move(plan));
-  check_realm(request, scene.world, to_come);
+  BuiltScene scene = saved ? resume(request) : build_scene(std::move(plan));
+  check_realm(request, scene.world, realms_to_come(scene.world));
   for (const std::string& warning : scene.warnings) tell("warning", warning);
   if (request.until_rest && !request.ticks && scene.world.climate().moisture > 0) {
     tell("note", "this climate keeps bringing rain; for a world that rests, try --rain MM");
   }
 
-  const Recording recording = simulate(scene.world, ticks_to_run(request, scene), request);
+  const Recording recording = simulate(scene.world, ticks_to_run(request, scene), request, keeper);
+  if (keeper) keeper->save(scene.world);
   check_realm(request, scene.world, {});
   const RealmView realm = scene.world.realm(request.realm.value_or("main"));
   const Summary summary = request.realm ? realm.summary() : scene.world.summary();
@@ -210,7 +247,8 @@ std::string answer(const RunRequest& request) {
   if (request.verb == RunRequest::Verb::query) return list_entities(scene.world, request);
   if (request.verb == RunRequest::Verb::list_flavours) return list_flavours(scene.world, request);
   if (request.json) return summary_json(summary);
-  return summary_text(summary, realm.voxel_size(), mixes_voxel_sizes(request, scene.world));
+  return summary_text(summary, realm.voxel_size(),
+                      !request.realm && mixes_voxel_sizes(scene.world));
 }
 
 }  // namespace corrie::cli

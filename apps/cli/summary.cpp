@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "formats/strings.hpp"
 
 namespace corrie::cli {
@@ -61,6 +63,13 @@ std::string summary_json(const Summary& summary) {
       summary.size.z, water.liquid, water.vapour, water.bound, water.added, water.removed,
       energy.stored, energy.latent, energy.added, energy.removed, summary.solid_voxels,
       summary.entities, realms.active, realms.simulated, realms.dormant, realms.closing);
+}
+
+bool mixes_voxel_sizes(const World& world) {
+  return std::ranges::any_of(world.realms(), [&](RealmId id) {
+    const RealmView realm = world.realm(id);
+    return realm.voxel_size() != world.voxel_size() && realm.water_ledger().added != 0;
+  });
 }
 
 std::string summary_text(const Summary& summary, double voxel_size, bool mixed) {

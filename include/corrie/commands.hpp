@@ -184,10 +184,21 @@ struct Reseed {
   bool all = false;  // moves every other realm's seed as far, so those that differ still do
 };
 
+// Changes what lies beyond the realm's sides.
+struct SetEdges {
+  Edges edges = Edges::closed;
+};
+
+// A program's own command: see World::define_command.
+struct Call {
+  std::string name;
+  Value values;
+};
+
 using Action = std::variant<Fill, SetVoxels, Pour, PourDepth, Drain, Rain, Spring, Sink, Pump, Heat,
                             Tune, Spawn, Set, Destroy, CreateFlavour, CopyFlavour, SetFlavour,
                             DeleteFlavour, Teleport, OpenRealm, SetRealm, ResetRealm, EmptyRealm,
-                            CloseRealm, Pin, Unpin, Wake, Reseed>;
+                            CloseRealm, Pin, Unpin, Wake, Reseed, SetEdges, Call>;
 
 // What a command made, if it landed at once.
 struct Outcome {

@@ -15,6 +15,7 @@
 #include "corrie/query.hpp"
 #include "corrie/realm_view.hpp"
 #include "corrie/realms.hpp"
+#include "corrie/save.hpp"
 #include "corrie/scene.hpp"
 #include "corrie/schema.hpp"
 #include "corrie/space.hpp"

@@ -1,4 +1,5 @@
-// Builds a world from a source: a scene file, a terrain file or a built-in such as "demo:valley".
+// Builds a world from a source: a scene file, a terrain file, a saved world or a built-in such as
+// "demo:valley".
 //
 //   Scene scene = load_scene("valley.tif", {.overrides = {{"world", {{"edges", "closed"}}}}});
 //   scene.world.step(100);
@@ -20,10 +21,11 @@ struct SceneOptions {
   std::optional<std::uint64_t> seed;  // replaces world.seed
   int threads = 0;                    // zero means one a core
   Schema schema;                      // a program's own components, which the scene may then use
+  OwnCommands commands;               // and its own commands
 };
 
 struct Scene {
-  World world;                         // at tick 0
+  World world;                         // at tick 0, unless it was saved
   std::optional<std::uint64_t> ticks;  // how long the scene asks to be run
   std::vector<std::string> warnings;   // and guesses, for the caller to show
 };

@@ -10,8 +10,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -47,6 +49,25 @@ struct WorldOptions {
   Flavours flavours;  // made from that schema
 };
 
+struct HistoryOptions {
+  bool enabled = true;
+  // In ticks; zero means never.
+  std::uint64_t snapshot_every = 1000;  // a rewind runs the log from the nearest
+  std::uint64_t check_every = 100;      // how closely a replay can say where it differs
+  std::size_t most_snapshots = 8;       // each holds what has changed since it was taken
+};
+
+struct LoggedCommand {
+  std::uint64_t tick = 0;  // when it was given
+  Value command;           // as a scene would write it
+};
+
+class World;
+
+// It may apply other commands and change entities, and must depend on nothing but its arguments.
+using OwnCommand = std::function<void(World& world, const Value& values, const std::string& realm)>;
+using OwnCommands = std::map<std::string, OwnCommand, std::less<>>;
+
 class World {
  public:
   // Nothing but air.
@@ -80,6 +101,9 @@ class World {
   [[nodiscard]] std::vector<RealmId> realms(std::string_view tag = {}) const;
   [[nodiscard]] RealmCounts realm_counts() const;
 
+  // A Call of that name then runs it, and is logged like any other. If it throws, it is undone.
+  void define_command(std::string name, OwnCommand run);
+
   // It runs in every tick from now on, after the commands and before the water.
   void add_system(System system);
   // If a system throws, its realm ends that tick without the systems after it or anything deferred,
@@ -87,6 +111,20 @@ class World {
   void step(std::uint64_t ticks = 1);
   // Whether no command is pending, and another tick would move no water in any realm.
   [[nodiscard]] bool at_rest() const;
+
+  // The history begins with the first tick, and again after any direct change to entities().
+  void keep_history(const HistoryOptions& options);
+  [[nodiscard]] std::uint64_t earliest_tick() const;
+  [[nodiscard]] std::vector<LoggedCommand> log() const;
+  // Returns to when the clock first showed that tick, and forgets what followed.
+  void rewind(std::uint64_t to);
+  // Runs the log from its start. Throws Error at the first tick that differs, naming the part, or
+  // if a system or command that it needs has not been added.
+  [[nodiscard]] World replay(std::optional<std::uint64_t> to = {}) const;
+
+  // A table that is saved with the world, and affects no result.
+  [[nodiscard]] const Value& notes() const;
+  void set_note(std::string_view key, Value note);
 
   [[nodiscard]] Int3 size() const { return realm().size(); }
   [[nodiscard]] Box bounds() const { return {{}, size()}; }
@@ -136,6 +174,7 @@ class World {
   // For the engine's own stages.
   struct State;
   [[nodiscard]] const State& state() const { return *state_; }
+  [[nodiscard]] State& state() { return *state_; }
 
  private:
   std::unique_ptr<State> state_;

@@ -76,7 +76,11 @@ UnknownSections::UnknownSections(const Reader& table, const Names& known, const 
       copy_pages(loader.archive(), kept.archive, std::bit_cast<Hash>(*link));
     }
   }
-  if (!kept.sections.empty()) kept_ = std::make_shared<const Kept>(std::move(kept));
+  if (kept.sections.empty()) return;
+  std::string bytes;
+  encode(Value(kept.sections), bytes);
+  kept.hash = Hasher().add_all(bytes).result();
+  kept_ = std::make_shared<const Kept>(std::move(kept));
 }
 
 void UnknownSections::save(Value& table, Saver& saver) const {
@@ -85,13 +89,6 @@ void UnknownSections::save(Value& table, Saver& saver) const {
     const auto* link = value.get_if<std::int64_t>();
     table[key] = link != nullptr ? saver.copy(kept_->archive, std::bit_cast<Hash>(*link)) : value;
   }
-}
-
-Names UnknownSections::names() const {
-  Names names;
-  if (!kept_) return names;
-  for (const Value::Member& section : kept_->sections) names.emplace_back(section.key);
-  return names;
 }
 
 Hash page_name(std::string_view kind, Hash hash) {

@@ -105,12 +105,13 @@ class UnknownSections {
   UnknownSections(const Reader& table, const Names& known, const Loader& loader);
 
   void save(Value& table, Saver& saver) const;
-  [[nodiscard]] Names names() const;
+  [[nodiscard]] Hash hash() const { return kept_ ? kept_->hash : 0; }
 
  private:
   struct Kept {
     Value::Table sections;
     MemoryArchive archive;
+    Hash hash = 0;
   };
 
   std::shared_ptr<const Kept> kept_;

@@ -30,6 +30,7 @@ using detail::Store;
 
 void require_still(const Store& store) {
   if (store.walks != 0) refuse_during_walk();
+  store.unseal();
 }
 
 // What a closing realm's own systems spawn still lands, so that the fence refuses nothing.
@@ -127,6 +128,7 @@ Entities::Entities(Entities&& other) noexcept = default;
 
 Entities& Entities::operator=(Entities other) noexcept {
   std::swap(store_, other.store_);
+  if (store_) store_->unseal();
   return *this;
 }
 
@@ -269,6 +271,7 @@ void Entities::rename(Entity entity, std::string name) {
   if (const Entity holder = named(name); holder && holder != entity) {
     throw Error(fmt::format("entity {} is named {} already", holder.id(), quote(name)));
   }
+  store_->unseal();
   detail::EntityNames& names = store_->names.write();
   if (const auto old = names.names.extract(entity.id())) names.entities.erase(old.mapped());
   if (name.empty()) return;
@@ -287,6 +290,7 @@ Entity Entities::named(std::string_view name) const {
 }
 
 void Entities::send(const Type& type, const void* event, RealmIndex realm) {
+  store_->unseal();
   store_->realm(realm).events.send(store_->event(type), event, store_->now);
 }
 

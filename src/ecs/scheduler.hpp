@@ -20,6 +20,8 @@ class Scheduler {
   // A system that would close a cycle is refused, with the names round it.
   void add(System system, const Schema& schema);
 
+  // In the order added.
+  [[nodiscard]] std::span<const detail::Declared> systems() const { return plan_->systems; }
   // The names of the systems, in groups that may run at once.
   [[nodiscard]] std::vector<std::vector<std::string>> waves() const;
 

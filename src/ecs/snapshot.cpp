@@ -62,6 +62,12 @@ struct Match {
   }
 };
 
+TypePtr type_described_by(const stored::Kind& kind) {
+  std::string_view bytes = kind.description;
+  const Value description = decode_value(bytes);
+  return read_description(kind.name, Reader(description, quote(kind.name)));
+}
+
 Match match(const stored::Kind& kind, Schema& schema) {
   const Definition* const known = schema.find(kind.name);
   const auto role = static_cast<Role>(kind.role);
@@ -71,9 +77,7 @@ Match match(const stored::Kind& kind, Schema& schema) {
   if (known != nullptr && description_bytes(*known->type) == kind.description) {
     return {known->type, known->type, known->id};
   }
-  std::string_view bytes = kind.description;
-  const Value description = decode_value(bytes);
-  const TypePtr type = read_description(kind.name, Reader(description, quote(kind.name)));
+  const TypePtr type = type_described_by(kind);
   if (known == nullptr) schema.define(type, role);
   return {type, schema[kind.name].type, schema[kind.name].id};
 }
@@ -169,6 +173,12 @@ void load_realms(const stored::Index& index, const std::vector<Match>& kinds,
                         event.stamp);
     }
   }
+}
+
+stored::Index read_index(std::string_view bytes) {
+  const auto checksum = take<Hash>(bytes);
+  require(checksum == hash_of(bytes));
+  return take<stored::Index>(bytes);
 }
 
 }  // namespace
@@ -277,9 +287,7 @@ std::string save_entities(const Entities& entities, KeepPage keep) {
 }
 
 Entities load_entities(std::string_view index, FetchPage fetch, const Schema& schema, int threads) {
-  const auto checksum = take<Hash>(index);
-  require(checksum == hash_of(index));
-  const auto kept = take<stored::Index>(index);
+  const stored::Index kept = read_index(index);
   Schema whole = schema;
   const std::vector<Match> kinds = match_all(kept.kinds, whole);
 
@@ -302,6 +310,14 @@ Entities load_entities(std::string_view index, FetchPage fetch, const Schema& sc
   load_realms(kept, kinds, store);
   for (const stored::Name& name : kept.names) entities.rename(name.entity, name.name);
   return entities;
+}
+
+StoredTypes stored_types(std::string_view index) {
+  StoredTypes types;
+  for (const stored::Kind& kind : read_index(index).kinds) {
+    if (!kind.description.empty()) types.emplace(kind.name, type_described_by(kind));
+  }
+  return types;
 }
 
 }  // namespace corrie

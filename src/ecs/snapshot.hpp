@@ -5,6 +5,7 @@
 // names, and one that the schema lacks is defined from its description.
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 
@@ -24,5 +25,9 @@ std::string save_entities(const Entities& entities, KeepPage keep);
 // Throws an Error if the index or a page is damaged.
 Entities load_entities(std::string_view index, FetchPage fetch, const Schema& schema = {},
                        int threads = 1);
+
+// The components as the index describes them, whatever they have become since.
+using StoredTypes = std::map<std::string, TypePtr, std::less<>>;
+StoredTypes stored_types(std::string_view index);
 
 }  // namespace corrie

@@ -65,6 +65,7 @@ void Store::require_writable(const Definition& component) const {
     throw Error(fmt::format("a parallel query can write {} only through its own parameters",
                             quote(component.name())));
   }
+  unseal();
   if (std::ranges::count(being_read, component.id) == 0) return;
   throw Error(fmt::format("{} is being read by a query; to write it, take it there as an Editable",
                           quote(component.name())));

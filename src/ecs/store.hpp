@@ -57,6 +57,13 @@ class Store {
   std::vector<std::uint32_t> being_read;
   bool shared_out = false;  // the innermost query is parallel, so those within it may only read
 
+  // Set by an owner that keeps a log, and cleared by any change, so that it learns of those that
+  // went past it. While it is clear it is only read, so systems may run side by side.
+  mutable bool sealed = false;
+  void unseal() const {
+    if (sealed) sealed = false;
+  }
+
   [[nodiscard]] std::uint64_t tick() const { return now >> step_bits; }  // under way, or next
   // These throw Error for a realm that does not exist.
   RealmRecord& realm(RealmIndex index);

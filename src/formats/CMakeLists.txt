@@ -13,7 +13,7 @@ corrie_module(formats
   SOURCES
     # Scenes
     document.cpp document_json.cpp document_toml.cpp scene.cpp scene_plan.cpp
-    document_edit.cpp document_outline.cpp toml_writer.cpp
+    document_edit.cpp document_outline.cpp saved_scene.cpp toml_writer.cpp
     # Terrain in
     ascii_grid_reader.cpp geotiff_reader.cpp png_reader.cpp raster_reader.cpp srtm_reader.cpp
     fill_holes.cpp land_cover.cpp resample.cpp terrain_file.cpp terrain_import.cpp
@@ -25,7 +25,7 @@ corrie_module(formats
     survey.cpp
     # Shared
     coordinate_systems.cpp geo_keys.cpp georeference.cpp output_file.cpp strings.cpp tiff_file.cpp
-  USES core voxel world
+  USES core voxel world store
   LIBRARIES nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus
     PNG::PNG TIFF::TIFF ${GEOTIFF_LIBRARY} ${PROJ_LIBRARY} ${STB_LIBRARY})
 target_include_directories(corrie_formats SYSTEM PRIVATE ${GEOTIFF_INCLUDE_DIR})

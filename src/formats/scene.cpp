@@ -7,7 +7,9 @@
 
 #include "core/reader.hpp"
 #include "formats/document.hpp"
+#include "formats/saved_scene.hpp"
 #include "formats/terrain_file.hpp"
+#include "store/load.hpp"
 
 namespace corrie {
 namespace {
@@ -115,8 +117,8 @@ SceneText read_source(const std::filesystem::path& source) {
   const bool folder = std::filesystem::is_directory(source, failure);
   if (failure) throw Error(fmt::format("{}: cannot be read: {}", name, failure.message()));
   throw Error(fmt::format(
-      "{}: is {}; give a scene (.toml, .json), a terrain file (.tif, .png, .asc, .hgt) or "
-      "demo:valley",
+      "{}: is {}; give a scene (.toml, .json), a terrain file (.tif, .png, .asc, .hgt), a saved "
+      "world (.corrie) or demo:valley",
       name, folder ? "a folder" : "not a kind of file that Corrie reads"));
 }
 
@@ -130,6 +132,7 @@ BuiltScene build_scene(ScenePlan plan) {
     return ground.field ? World(options, *ground.field) : World(options);
   });
   ground.field.reset();
+  for (const auto& [name, run] : plan.own_commands) world.define_command(name, run);
   world.apply(plan.constants);
   world.apply(plan.climate);
 
@@ -140,16 +143,24 @@ BuiltScene build_scene(ScenePlan plan) {
     if (provenance.georeference || !provenance.credit.empty())
       provenances[name] = std::move(provenance);
   }
+  note_provenances(provenances, world);
   for (const Command& command : plan.commands) world.apply(command);
   return {{std::move(world), plan.ticks, std::move(plan.warnings)}, std::move(provenances)};
 }
 
 Scene load_scene(const std::filesystem::path& source, const SceneOptions& options) {
+  if (is_save(source)) {
+    Scene scene = open_saved_scene(source, {options.schema, options.threads});
+    for (const auto& [name, run] : options.commands) scene.world.define_command(name, run);
+    override_saved_scene(scene, options.overrides, options.seed);
+    return scene;
+  }
   SceneText text = read_source(source);
   if (!options.overrides.is_null()) overlay(text.scene, options.overrides);
   ScenePlan plan = plan_scene(text.scene, text.folder, options.schema);
   plan.world.seed = options.seed.value_or(plan.world.seed);
   plan.world.threads = options.threads;
+  plan.own_commands = options.commands;
   BuiltScene built = build_scene(std::move(plan));
   return std::move(static_cast<Scene&>(built));
 }

@@ -43,6 +43,7 @@ struct ScenePlan {
   TerrainPlan terrain;
   std::vector<RealmPlan> realms;  // each after its parent
   std::vector<Command> commands;  // in the order that they land
+  OwnCommands own_commands;
   std::optional<std::uint64_t> ticks;
   std::vector<std::string> warnings;
   Place size_place;  // to blame for what fails later

@@ -37,7 +37,10 @@ class SpaceCache {
  public:
   SpaceCache() = default;
   SpaceCache(const SpaceCache& /*other*/) {}
-  SpaceCache& operator=(const SpaceCache&) = delete;
+  SpaceCache& operator=(const SpaceCache& /*other*/) {
+    indexes_.clear();
+    return *this;
+  }
 
   // Nothing may be writing the realm's positions.
   Space space(const Entities& entities, RealmIndex realm, const Lattice& lattice);

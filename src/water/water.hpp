@@ -50,6 +50,8 @@ class Water {
   using Memory = WaterMemory;
   [[nodiscard]] Memory memory() const { return count_memory(cycle_); }
 
+  [[nodiscard]] std::span<const Source> sources() const { return sources_.sources(); }
+
   // For tests and benchmarks.
   [[nodiscard]] const Cycle& cycle() const { return cycle_; }
 

@@ -2,11 +2,15 @@ corrie_module(world
   SOURCES
     checks.cpp
     command_reader.cpp
+    command_writer.cpp
     condition.cpp
     dispatch.cpp
     entity_commands.cpp
     founding.cpp
+    history.cpp
+    log.cpp
     operand.cpp
+    own_commands.cpp
     realm.cpp
     realm_commands.cpp
     realm_layers.cpp
@@ -15,7 +19,10 @@ corrie_module(world
     realm_writer.cpp
     realms.cpp
     rehearsal.cpp
+    replay.cpp
     rota.cpp
+    saving.cpp
+    saving_realms.cpp
     schedule.cpp
     settings.cpp
     slot.cpp

@@ -75,6 +75,8 @@ class Check {
     citing("values", [&] { (void)Settings().tuned(tune); });
   }
 
+  void operator()(const SetEdges& /*command*/) const {}
+
   template <class Other>
   void operator()(const Other& /*command*/) const {
     static_assert(!LandAction<Other>);
@@ -106,6 +108,14 @@ class Check {
          fmt::format("{} in {} must be from {} to {}, not {}", quote(key), op_, low, high, value));
   }
 
+  // As in a scene, so that the log can be read back.
+  void check_near(std::string_view key, std::initializer_list<Int3> points) const {
+    for (const Int3 at : points) {
+      for (const std::int32_t axis : {at.x, at.y, at.z})
+        within(key, axis, -Reader::far, Reader::far);
+    }
+  }
+
   void check_region(const Region& region) const {
     const Box& box = region.bounds();
     if (const auto& ball = region.ball()) {
@@ -116,6 +126,7 @@ class Check {
     } else if (box.low.x > box.high.x || box.low.y > box.high.y || box.low.z > box.high.z) {
       fail("box", fmt::format("\"box\" in {} must be the low corner and then the high one", op_));
     }
+    if (!region.ball()) check_near("box", {box.low, box.high});
     if (!box.empty() && box.clipped(terrain_->bounds()).empty()) {
       fail(key_of(region),
            fmt::format("the region of {} lies wholly outside the realm of {} voxels", op_,
@@ -141,6 +152,7 @@ class Check {
   // A rate of zero only stops a source, wherever that is.
   void check_end(std::string_view key, Int3 at, Units rate) const {
     within("rate", rate, 0, max_rate);
+    check_near(key, {at});
     if (rate == 0 || (terrain_->bounds().contains(at) && !terrain_->outside(at.x, at.z))) return;
     const std::string why =
         terrain_->bounds().contains(at)
@@ -162,7 +174,7 @@ std::string_view op_of(const Action& action) {
       "spring",   "sink",       "pump",           "heat",         "tune",        "spawn",
       "set",      "destroy",    "create_flavour", "copy_flavour", "set_flavour", "delete_flavour",
       "teleport", "open_realm", "set_realm",      "reset_realm",  "empty_realm", "close_realm",
-      "pin",      "unpin",      "wake",           "reseed"};
+      "pin",      "unpin",      "wake",           "reseed",       "set_edges",   "call"};
   static_assert(ops.size() == std::variant_size_v<Action>);
   return ops.at(action.index());
 }

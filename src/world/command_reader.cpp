@@ -169,6 +169,15 @@ Action read_reseed(const Reader& table) {
   return Reseed{read_seed(table["seed"]), all && all->boolean()};
 }
 
+Action read_set_edges(const Reader& table) {
+  return SetEdges{static_cast<Edges>(table["edges"].choice({"closed", "open"}))};
+}
+
+Action read_call(const Reader& table) {
+  const auto values = table.find("values");
+  return Call{table["name"].string(), values ? values->value() : Value()};
+}
+
 template <class Bare>
 Action read_bare(const Reader& /*table*/) {
   return Bare{};
@@ -220,6 +229,8 @@ std::vector<Op> all_ops() {
       {"unpin", read_bare<Unpin>, false, {}},
       {"wake", read_bare<Wake>, false, {}},
       {"reseed", read_reseed, false, {"seed", "all"}},
+      {"set_edges", read_set_edges, false, {"edges"}},
+      {"call", read_call, false, {"name", "values"}},
   };
 }
 

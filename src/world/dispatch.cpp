@@ -6,6 +6,7 @@
 #include "core/reader.hpp"
 #include "world/checks.hpp"
 #include "world/entity_commands.hpp"
+#include "world/own_commands.hpp"
 #include "world/realm_commands.hpp"
 #include "world/realm_keys.hpp"
 
@@ -90,12 +91,20 @@ Hash meaning_of_keys(const Action& action) {
 
 // All that can be known of a command without carrying it out.
 void check_now(const State& state, const Command& command) {
+  if (const auto* const call = std::get_if<Call>(&command.action)) {
+    require_defined(state.own_commands, *call, place_of(command));
+  }
   const std::optional<RealmIndex> index = state.realms.find(command.realm);
   if (is_about_land(command.action) && index) check(command, state.realms[*index].realm->terrain());
   citing(place_of(command), command.action, [&] { check_realm_command(state.realms, command); });
 }
 
-Outcome perform(State& state, const Schedule::Entry& entry) {
+Outcome perform(World& world, const Schedule::Entry& entry) {
+  if (const auto* const call = std::get_if<Call>(&entry.action)) {
+    carry_out(world, *call, entry.realm, entry.place);
+    return {};
+  }
+  State& state = world.state();
   const RealmIndex index = *state.realms.find(entry.realm);
   if (is_about_entities(entry.action))
     return carry_out(entry, index, state.population, state.schedule);
@@ -122,7 +131,8 @@ Outcome perform(State& state, const Schedule::Entry& entry) {
 
 }  // namespace
 
-Outcome give(State& state, const Command& command) {
+Outcome give(World& world, const Command& command) {
+  State& state = world.state();
   Schedule::Entry entry = {.action = command.action,
                            .realm = command.realm,
                            .place = place_of(command),
@@ -139,7 +149,7 @@ Outcome give(State& state, const Command& command) {
   }
   number_source(state, entry.action);
   if (!command.tick) {
-    Outcome outcome = perform(state, entry);
+    Outcome outcome = perform(world, entry);
     remove_closed(state);
     return outcome;
   }
@@ -150,13 +160,14 @@ Outcome give(State& state, const Command& command) {
   return {};
 }
 
-void land_commands(State& state) {
+void land_commands(World& world) {
+  State& state = world.state();
   while (const auto due = state.schedule.take(state.tick())) {
     Command command = {.action = due->action, .realm = due->realm};
     command.source.set_place(due->place);
     static_cast<void>(meaning_of_realms(state, command));
     check_now(state, command);
-    perform(state, *due);
+    perform(world, *due);
     remove_closed(state);
   }
 }

@@ -7,9 +7,9 @@
 namespace corrie {
 
 // Carries it out, or keeps it for its tick.
-Outcome give(World::State& state, const Command& command);
+Outcome give(World& world, const Command& command);
 
 // Carries out those that are due. Realms come and go, so each is checked again.
-void land_commands(World::State& state);
+void land_commands(World& world);
 
 }  // namespace corrie

@@ -172,13 +172,17 @@ class CarryOut {
 
 }  // namespace
 
-Value keys_of(const Command& command) {
-  Value keys = std::visit(
+Value entity_keys(const Action& any) {
+  return std::visit(
       []<class T>(const T& action) {
         if constexpr (EntityAction<T> || std::same_as<T, Teleport>) return written(action);
         return Value::table();
       },
-      command.action);
+      any);
+}
+
+Value keys_of(const Command& command) {
+  Value keys = entity_keys(command.action);
   keys.set_place(place_of(command));
   for (Value::Member& member : *keys.get_if<Value::Table>()) {
     if (member.value.place().file) continue;

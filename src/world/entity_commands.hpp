@@ -13,7 +13,9 @@
 
 namespace corrie {
 
-// The command's keys as a scene would write them, each with the place where it was given.
+// The keys as a scene would write them.
+Value entity_keys(const Action& any);
+// The same to be carried out, each with the place where it was given.
 Value keys_of(const Command& command);
 
 // Reads all that it can of an entry's keys, and fills in its `meaning` and `flavours`. Each name

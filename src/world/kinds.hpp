@@ -12,8 +12,8 @@ template <class T, class... Others>
 concept OneOf = (std::same_as<T, Others> || ...);
 
 template <class T>
-concept LandAction =
-    OneOf<T, Fill, SetVoxels, Pour, PourDepth, Drain, Rain, Spring, Sink, Pump, Heat, Tune>;
+concept LandAction = OneOf<T, Fill, SetVoxels, Pour, PourDepth, Drain, Rain, Spring, Sink, Pump,
+                           Heat, Tune, SetEdges>;
 
 template <class T>
 concept EntityAction =

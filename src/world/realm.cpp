@@ -40,6 +40,10 @@ struct Realm::Perform {
   void operator()(const Tune& tune) const {
     realm.set_settings(make_page<Settings>(realm.settings_->tuned(tune)));
   }
+  void operator()(const SetEdges& set) const {
+    if (std::exchange(realm.edges_, set.edges) == set.edges || !realm.water_) return;
+    water().reshape(realm.setting(setting.jobs), realm.terrain_.bounds());
+  }
   template <class Other>
   void operator()(const Other& /*command*/) const {
     static_assert(!LandAction<Other>);

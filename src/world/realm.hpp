@@ -27,6 +27,10 @@ class Realm {
 
   [[nodiscard]] bool at_rest(const Jobs& jobs) const;
   void hash_into(Hasher& hasher) const;
+  // To and from a table of sections.
+  [[nodiscard]] Value save(Saver& saver) const;
+  static Realm load(const Reader& sections, Loader& loader, const Jobs& jobs);
+  [[nodiscard]] const UnknownSections& unknown() const { return unknown_; }
 
   [[nodiscard]] const Terrain& terrain() const { return terrain_; }
   [[nodiscard]] bool has_voxels() const { return terrain_.size() != Int3{}; }
@@ -52,6 +56,7 @@ class Realm {
   double tick_rate_;
   std::uint64_t seed_;
   std::uint64_t tick_ = 0;
+  UnknownSections unknown_;
 };
 
 }  // namespace corrie

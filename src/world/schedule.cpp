@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/binary.hpp"
 #include "world/kinds.hpp"
 
 namespace corrie {
@@ -27,6 +28,12 @@ class Digest {
   void operator()(const Heat& c) { add(c.region, c.value); }
   void operator()(const Tune& c) {
     for (const auto& [name, value] : c.values) add(name, value);
+  }
+  void operator()(const SetEdges& c) { add(c.edges); }
+  void operator()(const Call& c) {
+    std::string values;
+    encode(c.values, values);
+    add(c.name, values);
   }
   void operator()(const EntityAction auto& /*command*/) { add(entry_->meaning); }
   void operator()(const RealmAction auto& /*command*/) { add(entry_->meaning); }

@@ -3,6 +3,7 @@
 
 #include <string_view>
 
+#include "core/archive.hpp"
 #include "core/hash.hpp"
 #include "corrie/commands.hpp"
 #include "corrie/constants.hpp"
@@ -12,6 +13,7 @@ namespace corrie {
 struct Settings {
   Constants constants;
   Climate climate;
+  UnknownSections unknown;  // constants in a save that this Corrie does not have
 
   // Each throws if a name is unknown or a value is out of its range.
   void check() const;

@@ -4,9 +4,11 @@
 #include <map>
 #include <string>
 
+#include "core/archive.hpp"
 #include "core/jobs.hpp"
 #include "corrie/world.hpp"
 #include "spatial/index.hpp"
+#include "world/history.hpp"
 #include "world/population.hpp"
 #include "world/realms.hpp"
 #include "world/schedule.hpp"
@@ -25,6 +27,10 @@ struct World::State {
   Jobs jobs;
   double seconds = 0;
   mutable SpaceCache spaces;
+  History history;
+  OwnCommands own_commands;
+  Page<Value> notes = make_page<Value>(Value::table());
+  UnknownSections unknown;  // of the save that it was loaded from
 
   [[nodiscard]] std::uint64_t tick() const { return ticks_run(population.entities); }
 };

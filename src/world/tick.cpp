@@ -112,9 +112,9 @@ class Round final : public detail::Host {
 
 }  // namespace
 
-void run_tick(const World& world, World::State& state) {
-  land_commands(state);
-  Round round(world, state);
+void run_tick(World& world) {
+  land_commands(world);
+  Round round(world, world.state());
   round.file();
   round.run_systems();
   round.run_land();

@@ -4,8 +4,7 @@
 
 namespace corrie {
 
-// One tick of a world, whose state this is. It costs what is awake and due, and nothing for the
-// rest.
-void run_tick(const World& world, World::State& state);
+// It costs what is awake and due, and nothing for the rest.
+void run_tick(World& world);
 
 }  // namespace corrie

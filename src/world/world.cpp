@@ -81,7 +81,7 @@ World& World::operator=(World other) noexcept {
 
 Outcome World::apply(const Command& command) {
   require_between_ticks(entities());
-  return give(*state_, command);
+  return record_command(*this, command, [&] { return give(*this, command); });
 }
 
 Outcome World::apply(RealmId realm, Action action) {
@@ -103,7 +103,9 @@ void World::step(std::uint64_t ticks) {
   state_->population.scheduler.require_complete();
   using Clock = std::chrono::steady_clock;
   const Clock::time_point start = Clock::now();
-  for (std::uint64_t n = 0; n < ticks; ++n) run_tick(*this, *state_);
+  for (std::uint64_t n = 0; n < ticks; ++n) {
+    record_tick(*this, [&] { run_tick(*this); });
+  }
   if (ticks > 0) state_->seconds += std::chrono::duration<double>(Clock::now() - start).count();
 }
 
@@ -157,6 +159,13 @@ bool World::at_rest() const {
          std::ranges::all_of(state_->realms.rota().awake(), [&](RealmIndex index) {
            return state_->realms[index].realm->at_rest(state_->jobs);
          });
+}
+
+const Value& World::notes() const {
+  return *state_->notes;
+}
+void World::set_note(std::string_view key, Value note) {
+  state_->notes.write()[key] = std::move(note);
 }
 
 const Flavours& World::flavours() const {

@@ -1,0 +1,31 @@
+// Keeps a run in the file that --out names: now and then in the background, and at the end.
+// While one lives, Ctrl-C and SIGTERM ask the run to stop, and a second Ctrl-C ends it at once.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "corrie/save.hpp"
+
+namespace corrie::cli {
+
+class Keeper {
+ public:
+  // Zero ticks means no autosave.
+  Keeper(const std::string& file, std::uint64_t autosave_ticks);
+  Keeper(const Keeper&) = delete;
+  Keeper& operator=(const Keeper&) = delete;
+  ~Keeper();
+
+  [[nodiscard]] static bool interrupted();
+  // `done` counts the ticks of this run. A failure is only a warning, since a later save may work.
+  void autosave(const World& world, std::uint64_t done);
+  void save(const World& world) { file_.save(world); }
+
+ private:
+  SaveFile file_;
+  std::uint64_t autosave_ticks_;
+  bool warned_ = false;
+};
+
+}  // namespace corrie::cli

@@ -1,0 +1,153 @@
+#include "world/history.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/archive.hpp"
+#include "ecs/store.hpp"
+#include "world/command_writer.hpp"
+#include "world/state.hpp"
+
+namespace corrie {
+namespace {
+
+// Marks the changes made while it lives as accounted for.
+class Recording {
+ public:
+  explicit Recording(World& world) : world_(&world) {
+    History& history = world.state().history;
+    if (!has_history(world) && !history.snapshots.empty()) history = {history.options};
+    history.busy.set = true;
+    world.entities().store().sealed = false;
+  }
+  Recording(const Recording&) = delete;
+  Recording& operator=(const Recording&) = delete;
+  ~Recording() {
+    world_->state().history.busy.set = false;
+    world_->entities().store().sealed = true;
+  }
+
+ private:
+  World* world_;
+};
+
+bool every(std::uint64_t ticks, std::uint64_t tick) {
+  return ticks != 0 && tick % ticks == 0;
+}
+
+void note_systems(World& world) {
+  History& history = world.state().history;
+  const auto systems = world.state().population.scheduler.systems();
+  const auto name = [](const detail::Declared& one) -> const auto& { return one.system.name; };
+  if (std::ranges::equal(systems, history.systems, {}, name)) return;
+  history.systems.resize(systems.size());
+  std::ranges::transform(systems, history.systems.begin(), name);
+  history.log.add({world.tick(), Log::Kind::systems,
+                   Value::Array(history.systems.begin(), history.systems.end())});
+}
+
+// Drops the one whose loss leaves the smallest gap for its age, so the recent past stays cheap.
+void thin(std::vector<std::shared_ptr<const World>>& snapshots) {
+  const auto tick = [&](std::size_t at) { return static_cast<double>(snapshots[at]->tick()); };
+  const auto loss = [&](std::size_t at) {
+    return (tick(at + 1) - tick(at - 1)) / (tick(snapshots.size() - 1) - tick(at - 1) + 1);
+  };
+  std::size_t least = 1;
+  for (std::size_t at = 2; at + 1 < snapshots.size(); ++at) {
+    if (loss(at) < loss(least)) least = at;
+  }
+  snapshots.erase(snapshots.begin() + static_cast<std::ptrdiff_t>(least));
+}
+
+}  // namespace
+
+bool has_history(const World& world) {
+  return !world.state().history.snapshots.empty() && world.entities().store().sealed;
+}
+
+Outcome record_command(World& world, const Command& command, FunctionRef<Outcome()> work) {
+  History& history = world.state().history;
+  if (history.busy.set) return work();  // part of a program's own command, which is logged whole
+  const Recording recording(world);
+  Outcome outcome = work();
+  if (!history.snapshots.empty()) {
+    history.log.add({world.tick(), Log::Kind::command, to_value(command)});
+  }
+  return outcome;
+}
+
+void record_tick(World& world, FunctionRef<void()> work) {
+  History& history = world.state().history;
+  if (history.busy.set) throw Error("a command cannot step the world");
+  const Recording recording(world);
+  if (!history.options.enabled) return work();
+
+  const std::uint64_t before = world.tick();
+  if (history.snapshots.empty()) {
+    take_snapshot(world);
+    history.log.add({before, Log::Kind::check, check_of(world)});
+  }
+  note_systems(world);
+  try {
+    work();
+  } catch (...) {
+    history.log.add({before, Log::Kind::failure});
+    throw;
+  }
+  if (every(history.options.check_every, world.tick())) {
+    history.log.add({world.tick(), Log::Kind::check, check_of(world)});
+  }
+  if (every(history.options.snapshot_every, world.tick())) take_snapshot(world);
+}
+
+void take_snapshot(World& world) {
+  History& history = world.state().history;
+  auto snapshot = std::make_shared<World>(world);
+  snapshot->state().history.snapshots.clear();
+  history.snapshots.push_back(std::move(snapshot));
+  while (history.snapshots.size() > std::max<std::size_t>(history.options.most_snapshots, 1)) {
+    thin(history.snapshots);
+  }
+}
+
+Value check_of(const World& world) {
+  const World::State& state = world.state();
+  Hasher terrain;
+  Hasher water;
+  for (const RealmIndex index : state.realms.rota().awake()) {
+    terrain.add(state.realms[index].realm->terrain().hash());
+    water.add(state.realms[index].realm->water().hash());
+  }
+  const std::array hashes = {world.hash(),
+                             terrain.result(),
+                             water.result(),
+                             world.entities().hash(),
+                             world.flavours().hash(),
+                             state.schedule.hash()};
+  static_assert(hashes.size() == state_parts.size());
+  std::array<std::uint32_t, hashes.size()> halves{};
+  std::ranges::copy(hashes, halves.begin());
+  return pack(halves);
+}
+
+void World::keep_history(const HistoryOptions& options) {
+  History& history = state_->history;
+  if (!options.enabled) history = {};
+  history.options = options;
+}
+
+std::uint64_t World::earliest_tick() const {
+  return has_history(*this) ? state_->history.snapshots.front()->tick() : tick();
+}
+
+std::vector<LoggedCommand> World::log() const {
+  std::vector<LoggedCommand> commands;
+  if (!has_history(*this)) return commands;
+  state_->history.log.for_each(0, [&](const Log::Entry& entry) {
+    if (entry.kind == Log::Kind::command) commands.push_back({entry.tick, entry.value});
+    return true;
+  });
+  return commands;
+}
+
+}  // namespace corrie

@@ -1,0 +1,39 @@
+#include "world/own_commands.hpp"
+
+#include <fmt/format.h>
+
+#include "core/reader.hpp"
+#include "world/state.hpp"
+
+namespace corrie {
+
+void World::define_command(std::string name, OwnCommand run) {
+  if (name.empty() || !run) throw Error("a command needs a name and a function");
+  if (state_->own_commands.contains(name)) {
+    throw Error(fmt::format("there is a command named {} already", quote(name)));
+  }
+  state_->own_commands.emplace(std::move(name), std::move(run));
+}
+
+void require_defined(const OwnCommands& defined, const Call& call, const Place& place) {
+  if (defined.contains(call.name)) return;
+  Names names;
+  for (const auto& command : defined) names.emplace_back(command.first);
+  fail_at(place, fmt::format("call names {}, and this program defines no such command{}",
+                             quote(call.name), suggestion(call.name, names)));
+}
+
+void carry_out(World& world, const Call& call, const std::string& realm, const Place& place) {
+  const World before = world;
+  try {
+    before.state().own_commands.at(call.name)(world, call.values, realm);
+  } catch (const Error& error) {
+    world.state() = before.state();
+    fail_at(place, fmt::format("in {}, {}", call.name, error.what()));
+  } catch (...) {
+    world.state() = before.state();
+    throw;
+  }
+}
+
+}  // namespace corrie
