@@ -74,7 +74,13 @@ Realm::Realm(Terrain terrain, Page<Settings> settings, Edges edges, double tick_
 }
 
 void Realm::perform(const Action& action, const Jobs& jobs) {
-  std::visit(Perform{*this, setting(jobs)}, action);
+  const bool was_dry = !water_;
+  try {
+    std::visit(Perform{*this, setting(jobs)}, action);
+  } catch (const Error&) {
+    if (was_dry) water_ = {};
+    throw;
+  }
 }
 
 void Realm::step(const Jobs& jobs) {

@@ -52,9 +52,8 @@ def test_an_install_works_even_after_it_is_moved(tmp_path, example):
 
 
 def test_the_code_in_the_manual_runs(tmp_path, example):
-    pages = "".join(
-        (ROOT / "docs" / page).read_text() for page in ("library.md", "voxels.md", "flavours.md")
-    )
+    names = ("library.md", "voxels.md", "flavours.md", "realms.md")
+    pages = "".join((ROOT / "docs" / name).read_text() for name in names)
     blocks = re.findall(r"```cpp\n(.*?)```", pages, re.DOTALL)
     assert blocks
     body = "".join(f"{{\n{block}}}\n" for block in blocks).replace("hills.tif", "demo:valley")

@@ -1,0 +1,1 @@
+corrie_bench(realms SOURCES suite.cpp USES world)

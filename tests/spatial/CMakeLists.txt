@@ -1,0 +1,1 @@
+corrie_test(spatial SOURCES space_test.cpp USES world)
