@@ -5,13 +5,13 @@
 // next written, or any entity is spawned, destroyed, moved, or gains or loses a component.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <memory>
 #include <new>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -41,11 +41,51 @@ constexpr std::uint64_t location_in(std::uint64_t slot, Entity entity) {
   return slot ^ (entity.generation() << location_bits) ^ (std::uint64_t{1} << 63);
 }
 
-struct Directory {
-  std::vector<const std::uint64_t*> slot_pages;
-  std::vector<const void*> columns;  // by chunk
-  std::optional<RealmIndex> realm;   // if it finds the entities of only one
+// Most slots are also kept in 32 bits, of generation, chunk and row, since twice as many of those
+// stay in the cache. One that is dead, or does not fit, has `no_brief`.
+inline constexpr int brief_location_bits = 24;
+inline constexpr std::uint32_t no_brief = 0xffff'ffff;
+
+// A piece of a long array, which is indexed as the whole would be.
+class Window {
+ public:
+  Window() = default;
+  Window(const void* piece, std::size_t bytes_before)
+      : origin_(reinterpret_cast<std::uintptr_t>(piece) - bytes_before) {}
+
+  explicit operator bool() const { return origin_ != none; }
+  template <class T>
+  [[nodiscard]] const T* at(std::size_t index) const {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the origin is outside the piece, unlike the sum
+    return reinterpret_cast<const T*>(origin_ + index * sizeof(T));
+  }
+
+ private:
+  static constexpr std::uintptr_t none = 1;  // pieces and their offsets are all even
+
+  std::uintptr_t origin_ = none;
 };
+
+// Where the values of one component are. A sparse one has only parts, and any other has none.
+struct Directory {
+  struct Part {
+    const std::uint16_t* rows = nullptr;  // by index within the part
+    std::span<const Entity> owners;
+    const void* values = nullptr;
+  };
+
+  std::vector<Window> briefs, slots;  // by page of the id table; each takes an entity's index
+  std::vector<Window> columns;        // by chunk; each takes a location
+  std::vector<Part> parts;            // by page of the id table
+
+  // For one realm among several it has none of those, and asks for each entity in turn.
+  const Entities* entities = nullptr;
+  const Type* type = nullptr;
+  RealmIndex realm = 0;
+};
+
+[[gnu::pure, gnu::cold]] const void* find_in_realm(const Entities& entities, const Type& type,
+                                                   RealmIndex realm, Entity entity);
 
 }  // namespace detail
 
@@ -115,7 +155,7 @@ class Entities {
   // For many get()s in a row. Making one costs a few nanoseconds for each thousand entities.
   template <class T>
   [[nodiscard]] Lookup<T> lookup() const {
-    return {*this, directory(*type_of<T>())};
+    return Lookup<T>(directory(*type_of<T>()));
   }
 
   // The same, for types that are known only as the program runs.
@@ -159,8 +199,6 @@ class Entities {
 
  private:
   friend class Tick;
-  template <class T>
-  friend class Lookup;
 
   template <class T>
   static Part part(const T& component) {
@@ -180,29 +218,45 @@ class Entities {
 template <class T>
 class Lookup {
  public:
-  Lookup(const Entities& entities, detail::Directory directory)
-      : entities_(&entities), directory_(std::move(directory)) {}
+  explicit Lookup(detail::Directory directory)
+      : directory_(std::move(directory)),
+        brief_end_(std::min<std::uint64_t>(directory_.columns.size() << detail::row_bits,
+                                           (1 << detail::brief_location_bits) - 1)) {}
 
+  // Each get misses the cache twice, and the fewer instructions it has, the more of them a
+  // processor can overlap. So as a rule it makes no call, and one comparison finds every stale id.
   [[nodiscard]] const T* operator[](Entity entity) const {
     using namespace detail;
     const std::size_t page = entity.index() >> slot_page_bits;
-    if (page >= directory_.slot_pages.size()) [[unlikely]] {
-      // A sparse T has no directory, and nor has one realm among several.
-      const bool near = !directory_.realm || entities_->holds(*directory_.realm, entity);
-      return directory_.columns.empty() && near ? entities_->get<T>(entity) : nullptr;
+    if (page >= directory_.briefs.size()) [[unlikely]] {
+      return elsewhere(entity, page);
     }
-    const std::uint64_t slot = directory_.slot_pages[page][entity.index() % (1 << slot_page_bits)];
-    const std::uint64_t location = location_in(slot, entity);
-    if (location >> location_bits != 0) [[unlikely]] {
-      return nullptr;
+    const std::uint32_t brief = *directory_.briefs[page].template at<std::uint32_t>(entity.index());
+    std::uint64_t location = brief ^ entity.generation() << brief_location_bits;
+    if (location >= brief_end_) [[unlikely]] {
+      location =
+          location_in(*directory_.slots[page].template at<std::uint64_t>(entity.index()), entity);
+      if (location >> location_bits != 0) return nullptr;
     }
-    const auto* column = static_cast<const T*>(directory_.columns[location >> row_bits]);
-    return column == nullptr ? nullptr : column + location % (1 << row_bits);
+    const Window column = directory_.columns[location >> row_bits];
+    return column ? column.at<T>(location) : nullptr;
   }
 
  private:
-  const Entities* entities_;
+  [[nodiscard]] const T* elsewhere(Entity entity, std::size_t page) const {
+    if (directory_.entities != nullptr) {
+      return static_cast<const T*>(
+          detail::find_in_realm(*directory_.entities, *directory_.type, directory_.realm, entity));
+    }
+    if (page >= directory_.parts.size() || directory_.parts[page].owners.empty()) return nullptr;
+    const detail::Directory::Part& part = directory_.parts[page];
+    const std::size_t row = part.rows[entity.index() % (1 << detail::slot_page_bits)];
+    if (row >= part.owners.size() || part.owners[row] != entity) return nullptr;
+    return static_cast<const T*>(part.values) + row;
+  }
+
   detail::Directory directory_;
+  std::uint64_t brief_end_;  // no location in a brief slot is as great, nor is that of `no_brief`
 };
 
 // Changes that wait: those of a system until the tick's fence, those of any other query until it

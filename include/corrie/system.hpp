@@ -60,7 +60,7 @@ class Tick {
   }
   template <class T>
   [[nodiscard]] Lookup<T> lookup() const {
-    return {reading(*type_of<T>()), directory(*type_of<T>())};
+    return Lookup<T>(directory(*type_of<T>()));
   }
   template <class T>
   [[nodiscard]] T* write(Entity entity) {

@@ -238,14 +238,16 @@ bool Entities::remove(Entity entity, const Type& type) {
 
 detail::Directory Entities::directory(const Type& type) const {
   const Definition& component = store_->component(type);
-  if (component.role == Role::sparse) return {};
-  detail::Directory directory = {store_->tables.ids().pages(), {}};
-  directory.columns.reserve(store_->tables.chunks().size());
-  for (const Chunk& chunk : store_->tables.chunks()) {
-    const std::uint16_t column =
-        chunk.rows > 0 ? chunk.archetype->column_of(component.id) : Archetype::absent;
-    directory.columns.push_back(column == Archetype::absent ? nullptr
-                                                            : chunk.columns[column]->values.at(0));
+  if (component.role == Role::sparse) return {.parts = store_->sparse[component.id].directory()};
+  detail::Directory directory = store_->tables.ids().directory();
+  const std::span<const Chunk> chunks = store_->tables.chunks();
+  directory.columns.resize(chunks.size());
+  for (std::size_t at = 0; at < chunks.size(); ++at) {
+    if (chunks[at].rows == 0) continue;
+    const std::uint16_t column = chunks[at].archetype->column_of(component.id);
+    if (column == Archetype::absent) continue;
+    directory.columns[at] = {chunks[at].columns[column]->values.at(0),
+                             at * detail::chunk_rows * type.size};
   }
   return directory;
 }
@@ -321,6 +323,12 @@ std::uint64_t Entities::hash() const {
     realm.events.hash_into(hasher.add(std::uint64_t{index}, realm.births));
   }
   return hasher.result();
+}
+
+const void* detail::find_in_realm(const Entities& entities, const Type& type, RealmIndex realm,
+                                  Entity entity) {
+  return entities.alive(entity) && entities.realm_of(entity) == realm ? entities.get(entity, type)
+                                                                      : nullptr;
 }
 
 void Deferred::append(Deferred& later) {

@@ -10,21 +10,24 @@ namespace corrie::detail {
 void IdTable::create(std::span<Entity> made, Location first) {
   std::size_t done = 0;
   for (; done < made.size() && first_free_ != 0; ++done, ++first.row) {
-    std::uint64_t& free = writable(first_free_);
+    const std::uint64_t free = slot(first_free_);
     made[done] = Entity((free >> location_bits) << Entity::index_bits | first_free_);
     first_free_ = static_cast<std::uint32_t>(free);
-    free = living(made[done], first);
+    move(made[done], first);
   }
   used_ = std::max<std::uint32_t>(used_, 1);
   while (done < made.size()) {
     if (used_ / page_slots == pages_.size()) pages_.push_back(make_page<Slots>());
     const auto count = static_cast<std::uint32_t>(
         std::min<std::size_t>(made.size() - done, page_slots - used_ % page_slots));
-    std::uint64_t* const slots = &writable(used_);
+    Slots& page = pages_[used_ / page_slots].write();
     const std::uint64_t first_slot = living(Entity(used_), first);
+    const std::uint32_t first_brief = brief(first_slot);
     const std::uint32_t first_index = used_;
     for (std::uint32_t at = 0; at < count; ++at) {
-      slots[at] = first_slot + at;
+      page.at[first_index % page_slots + at] = first_slot + at;
+      page.brief[first_index % page_slots + at] =
+          first_brief == no_brief ? no_brief : first_brief + at;
       made[done + at] = Entity(first_index + at);
     }
     used_ += count;
@@ -36,10 +39,10 @@ void IdTable::create(std::span<Entity> made, Location first) {
 void IdTable::release(Entity entity) {
   const std::uint64_t generation = entity.generation() + 1;
   if (generation >> Entity::generation_bits != 0) {
-    writable(entity.index()) = 0;
+    set(entity.index(), 0);
     return;
   }
-  writable(entity.index()) = generation << location_bits | first_free_;
+  set(entity.index(), generation << location_bits | first_free_);
   first_free_ = entity.index();
 }
 
@@ -49,11 +52,13 @@ void IdTable::require_room(std::size_t count) const {
   }
 }
 
-std::vector<const std::uint64_t*> IdTable::pages() const {
-  std::vector<const std::uint64_t*> all;
-  all.reserve(pages_.size());
-  for (const Page<Slots>& page : pages_) all.push_back(page->at.data());
-  return all;
+Directory IdTable::directory() const {
+  Directory directory = {std::vector<Window>(pages_.size()), std::vector<Window>(pages_.size())};
+  for (std::size_t page = 0; page < pages_.size(); ++page) {
+    directory.briefs[page] = {pages_[page]->brief.data(), page * sizeof(Slots::brief)};
+    directory.slots[page] = {pages_[page]->at.data(), page * sizeof(Slots::at)};
+  }
+  return directory;
 }
 
 void IdTable::hash_into(Hasher& hasher) const {
@@ -62,9 +67,9 @@ void IdTable::hash_into(Hasher& hasher) const {
   for (const Page<Slots>& page : pages_) hasher.add(page.hash());
 }
 
-IdTable::Slots IdTable::Slots::state() const {
-  Slots state = *this;
-  for (std::uint64_t& slot : state.at) {
+std::array<std::uint64_t, IdTable::page_slots> IdTable::Slots::state() const {
+  std::array<std::uint64_t, page_slots> state = at;
+  for (std::uint64_t& slot : state) {
     if (slot >> 63 != 0) slot = slot >> location_bits << location_bits;
   }
   return state;

@@ -193,7 +193,7 @@ class detail::Snapshot {
       index.slots.push_back(page.hash());
       keep(page.hash(), [&] {
         std::string bytes;
-        put(page->state().at, bytes);
+        put(page->state(), bytes);
         return bytes;
       });
     }
@@ -230,7 +230,7 @@ class detail::Snapshot {
     ids.first_free_ = index.first_free_slot;
     for (const Hash name : index.slots) {
       const std::string page = fetch(name);
-      require(hash_of(page) == name && page.size() == sizeof(IdTable::Slots));
+      require(hash_of(page) == name && page.size() == sizeof(IdTable::Slots::at));
       std::memcpy(ids.pages_.emplace_back(std::in_place).write().at.data(), page.data(),
                   page.size());
     }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/page.hpp"
+#include "corrie/entities.hpp"
 #include "ecs/column.hpp"
 
 namespace corrie::detail {
@@ -83,6 +84,16 @@ class SparseSet {
     }
   }
 
+  [[nodiscard]] std::vector<Directory::Part> directory() const {
+    std::vector<Directory::Part> all(parts_.size());
+    for (std::size_t at = 0; at < parts_.size(); ++at) {
+      const Part& part = parts_[at];
+      if (!part.members) continue;
+      all[at] = {part.members->rows.data(), part.members->owners, part.column->values.at(0)};
+    }
+    return all;
+  }
+
   void hash_into(Hasher& hasher) const {
     for (const Part& part : parts_) {
       if (!part.members || part.members->owners.empty()) continue;
@@ -93,7 +104,7 @@ class SparseSet {
  private:
   friend class Snapshot;
 
-  static constexpr std::size_t part_indices = 1024;
+  static constexpr std::size_t part_indices = 1 << slot_page_bits;
   static constexpr std::uint16_t none = 0xffff;
 
   struct Members {

@@ -91,9 +91,10 @@ const Entities& Tick::reading(const Type& type) const {
 
 // A directory covers every realm, and the columns of the others may be changing.
 detail::Directory Tick::directory(const Type& type) const {
-  const Entities& entities = *turn_->entities;
+  const Entities& entities = reading(type);
   if (entities.size(realm()) == entities.size()) return entities.directory(type);
-  return {.realm = realm()};
+  return {
+      .entities = &entities, .type = entities.store().component(type).type.get(), .realm = realm()};
 }
 
 const void* Tick::get(Entity entity, const Type& type) const {

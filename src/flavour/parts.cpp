@@ -49,6 +49,7 @@ void Parts::read(const Definition& definition, const Reader& given, const Symbol
 void Parts::complete(const Schema& schema, const Place& place, std::string_view subject) {
   const std::span<const Definition> definitions = schema.definitions();
   std::vector<std::uint32_t> causes;
+  causes.reserve(all_.size());
   for (const Part& part : all_) causes.push_back(part.id);
   for (std::size_t next = 0; next < causes.size(); ++next) {
     for (const std::uint32_t id : definitions[causes[next]].implies) {

@@ -16,6 +16,8 @@ TEST(Entities, AnOldHandleNeverComesBackToLife) {
     const Entity next = entities.spawn(A{2}, Rare{2});
     ASSERT_EQ(next.index(), old.index());
     ASSERT_FALSE(entities.alive(old) || entities.get<A>(old) || entities.get<Rare>(old));
+    ASSERT_EQ(entities.lookup<A>()[next], entities.get<A>(next));
+    ASSERT_FALSE(entities.lookup<A>()[old] || entities.lookup<Rare>()[old]);
     ASSERT_FALSE(entities.remove<Rare>(old) || entities.destroy(old));
     ASSERT_TRUE(entities.destroy(next));
   }
@@ -51,6 +53,20 @@ TEST(Entities, AnIdThatWasNeverGivenOutIsNotAlive) {
   const Lookup<A> lookup = entities.lookup<A>();
   for (const std::uint64_t id : {0ULL, 3ULL, 5000ULL, 1 + (1ULL << 32), 1 + (1ULL << 53), ~0ULL}) {
     EXPECT_FALSE(entities.alive(Entity(id)) || lookup[Entity(id)]) << id;
+  }
+}
+
+TEST(Entities, ALookupFindsRowsInAnyNumberOfChunks) {
+  Entities entities = sample_entities();
+  std::vector<Entity> ids(2 * 5000);
+  for (RealmIndex realm = 0; realm < 5000; ++realm) {
+    const Entities::Part part = {type_of<A>().get()};
+    entities.spawn_into(std::span(ids).subspan(2 * realm, 2), realm, {&part, 1});
+  }
+  const Lookup<A> lookup = entities.lookup<A>();
+  for (const Entity id : ids) {
+    ASSERT_EQ(lookup[id], entities.get<A>(id));
+    ASSERT_EQ(lookup[Entity(id.id() + (1ULL << Entity::index_bits))], nullptr);
   }
 }
 

@@ -67,6 +67,18 @@ TEST_F(Systems, TheGuardNamesUndeclaredAccess) {
               HasSubstr("did you mean \"health\""));
 }
 
+TEST_F(Systems, ALookupFindsOnlyTheEntitiesOfItsRealm) {
+  const Entity near = entities.spawn(A{1}, Rare{2});
+  const Entity far = entities.spawn(A{3}, Rare{4});
+  entities.move(far, 1);
+  const auto look = [&](Tick& tick) {
+    EXPECT_EQ(tick.lookup<A>()[near]->value + tick.lookup<Rare>()[near]->value, 3);
+    EXPECT_FALSE(tick.lookup<A>()[far] || tick.lookup<Rare>()[far]);
+  };
+  add({.name = "look", .reads = {"a", "r"}, .run = look, .guarded = true});
+  advance();
+}
+
 TEST_F(Systems, SeeEachChangeOnceAndNeverTheirOwn) {
   const std::vector<Entity> ids = entities.spawn_batch(200, A{});
   std::map<std::string, std::vector<std::size_t>> seen;
