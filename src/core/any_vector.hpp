@@ -51,12 +51,22 @@ class AnyVector {
       type_->destroy(*type_, to);
       if (to != from) type_->relocate(*type_, to, from);
     } else if (to != from) {
-      std::memcpy(to, from, stride_);
+      copy_bytes(to, from);
     }
   }
   void resize(std::size_t count);
 
  private:
+  // For a small value, the call to memcpy would cost more than the copy.
+  void copy_bytes(void* to, const void* from) const {
+    if (stride_ == 4) {
+      std::memcpy(to, from, 4);
+    } else if (stride_ == 8) {
+      std::memcpy(to, from, 8);
+    } else {
+      std::memcpy(to, from, stride_);
+    }
+  }
   void grow(std::size_t least);
   void release();
 
