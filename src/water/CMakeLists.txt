@@ -14,6 +14,7 @@ corrie_module(water
     flow.cpp
     flow_kernel.cpp
     levelling.cpp
+    overfill.cpp
     rain.cpp
     reshape.cpp
     saving.cpp

@@ -142,6 +142,10 @@ struct Air {
 };
 
 struct Drop {
+  // The speed of water that a command left in mid-air. It waits there until the tick begins, so
+  // that the commands of one tick see each other's water where it was put.
+  static constexpr std::int32_t hanging = -1;
+
   Energy heat;
   Units amount;
   Units height;

@@ -1,6 +1,6 @@
 #include "water/bodies.hpp"
 
-#include <limits>
+#include <cmath>
 
 #include "water/levelling.hpp"
 
@@ -8,6 +8,7 @@ namespace corrie {
 namespace {
 
 constexpr Units nearly_flat = full_voxel / 16;
+constexpr double greatest_loss = 0.5;
 constexpr Units dead_band = 3;  // a smaller difference of levels drives no flux
 
 // Water stands over the sill, and both ends reach it.
@@ -65,10 +66,10 @@ Body trace(const Tiles& tiles, Edges edges, SpanId seed, SpanMarks& seen) {
 }
 
 // The slowest wave of a basin n long has a frequency of pi / 2n, and so is critically damped by a
-// drag of about 3 / n. Water on its way out gets little drag, to leave sooner.
+// loss of about 3 / n. With less, its waves would also carry water out over its sill.
 void set_drag(Cycle& cycle, const Body& body) {
-  const int most = body.outlets.empty() ? std::numeric_limits<Drag>::max() : 16;
-  const auto drag = static_cast<Drag>(std::clamp(3 * 4096 / body.length(), 1, most));
+  const double loss = std::min(3. / body.length(), greatest_loss);
+  const auto drag = static_cast<Drag>(std::max(std::sqrt(loss / drag_scale), 1.));
   for (const SpanId id : body.spans) {
     Page<Liquid>& liquid = cycle.tiles[id.tile].liquid;
     if (liquid->drag[id.span] == drag) continue;

@@ -153,8 +153,7 @@ Effect shed(Tile& tile, const Setting& setting) {
     const Parcel parcel = air.take_heat(shape, cell, amount);
     air.cloud[node] -= amount;
     effect = vapour_moved;
-    if (!tile.drops) tile.drops = make_page<Drops>();
-    std::vector<Drop>& falling = tile.drops.write().falling;
+    std::vector<Drop>& falling = tile.write_drops();
 
     // The layers of one cloud make one drop.
     const bool in_the_open = node == cell && shape.exposure[cell] == AirShape::in_wind;

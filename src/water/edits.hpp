@@ -5,11 +5,13 @@
 
 namespace corrie {
 
-// What a voxel has room for lands on the water below it.
 void pour(Cycle& cycle, const Setting& setting, const Region& region, Units amount);
 void pour_depth(Cycle& cycle, const Setting& setting, double metres);
 void drain(Cycle& cycle, const Setting& setting, const Region& region);
+// Water that those left in mid-air lands on what is below it.
+void land_hanging(Cycle& cycle);
 // Sets every cell that the region touches, and all the liquid of every span whose liquid it does.
+// Above freezing, the ice in the region melts.
 void set_temperature(Cycle& cycle, const Setting& setting, const Region& region, double kelvin);
 
 // Calls edit(tile, column, run) for each column of the tiles that the region passes through.

@@ -112,9 +112,15 @@ void flow_pipes(Cycle& cycle, const Setting& setting) {
 }  // namespace
 
 void flow(Cycle& cycle, const Setting& setting) {
+  bool was_still = true;
+  cycle.unsettled.for_each(
+      [&](TileId id) { was_still = was_still && !cycle.tiles[id].liquid->flowing; });
   if (!cycle.unsettled.empty()) flow_pipes(cycle, setting);
   ++cycle.liquid_steps;
-  const bool due = cycle.liquid_steps % steps_between_bodies == 0 || cycle.unsettled.empty();
+  // A pond that has just been filled needs its drag at once: in 64 steps it would have slopped
+  // over.
+  const bool due =
+      cycle.liquid_steps % steps_between_bodies == 0 || was_still || cycle.unsettled.empty();
   if (due && !cycle.stirred.empty()) settle_bodies(cycle, setting);
 }
 

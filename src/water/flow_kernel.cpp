@@ -35,8 +35,9 @@ HWY_INLINE void pump(Spans from, int a, Spans to, int b, Ints brim, Units* flux,
 
   const Ints old = load(flux);
   const Ints size = hn::Abs(old);
-  const Ints drag = hn::Max(load(from.drag + a), load(to.drag + b));
-  const Ints lost = hn::ShiftRight<6>(hn::Mul(hn::ShiftRight<6>(size), drag));
+  const Floats drag = to_floats(hn::Max(load(from.drag + a), load(to.drag + b)));
+  const Ints lost =
+      to_ints(hn::Mul(to_floats(size), hn::Mul(hn::Mul(drag, drag), all(drag_scale))));
   const Ints kept = hn::Max(hn::Sub(hn::Sub(size, all(1)), lost), zero);
 
   const Ints drop = hn::Sub(head_a, head_b);

@@ -23,9 +23,11 @@ inline constexpr Units highest_level = 2'050'000'000;
 // The floor and level of a top span that does not exist.
 inline constexpr Units wall = 2'100'000'000;
 
-// The share of a pipe's flux that it loses in a step, in 4,096ths.
+// The share of its flux that a pipe loses in a step is (drag / 256)^2, which spans a puddle's needs
+// and a sea's.
 using Drag = std::uint8_t;
-inline constexpr Drag initial_drag = 64;
+inline constexpr Drag initial_drag = 32;
+inline constexpr float drag_scale = 0x1p-16F;
 
 enum Side : std::uint8_t { west, east, north, south };
 inline constexpr std::array<Side, 4> sides{west, east, north, south};

@@ -15,13 +15,14 @@ struct SpanId {
 };
 
 // The flux from a to b for the next step:
-//   flux' = flux * (1 - drag) - sign(flux) + (a - b) / (4 * stiffness),
+//   flux' = flux * (1 - loss) - sign(flux) + (a - b) / (4 * stiffness),
 // where a and b are the heads above the sill. Without the sign term, water sloshes for ever. No
 // side gives more than a quarter of what stands in the window, so no volume goes below zero.
 // Divisions round toward zero: a shift rounds down, which would make every lake drift west.
 constexpr Units next_flux(Units flux, Drag drag, Units a, Units b, Units window, int stiffness) {
   const Units size = flux < 0 ? -flux : flux;
-  const Units kept = std::max(size - (size / 64 * drag / 64) - 1, 0);
+  const float loss = static_cast<float>(drag * drag) * drag_scale;
+  const Units kept = std::max(size - static_cast<Units>(static_cast<float>(size) * loss) - 1, 0);
   const Units pushed = std::clamp(flux, -kept, kept) + (a - b) / stiffness / 4;
   return std::clamp(pushed, -(std::min(b, window) / 4), std::min(a, window) / 4);
 }

@@ -7,6 +7,7 @@
 #include "water/bed.hpp"
 #include "water/ground.hpp"
 #include "water/levelling.hpp"
+#include "water/overfill.hpp"
 #include "water/surface.hpp"
 
 namespace corrie {
@@ -200,9 +201,11 @@ void reshape(Cycle& cycle, const Setting& setting, const Box& changed) {
     lay_cave_pipes(setting, tiles, id, refitted.contains(id) ? before.at(id) : tiles[id]);
   });
   link_air(tiles, refitted);
-  if (displaced.empty()) return;
-  tiles.grow(setting, refitted);
-  push_aside(cycle, displaced);
+  if (!displaced.empty()) {
+    tiles.grow(setting, refitted);
+    push_aside(cycle, displaced);
+  }
+  relieve(cycle, setting, tiles.with_neighbours(refitted));
 }
 
 }  // namespace corrie

@@ -90,8 +90,8 @@ void load_tile(const Reader& page, Tile& tile, const Loader& loader) {
   if (const auto drops = page.find("drops")) {
     tile.drops = make_page<Drops>(Drops{unpack<Drop>(*drops)});
     for (const Drop& drop : tile.drops->falling) {
-      require_sound(tile.air && drop.column >= 0 && drop.column < tile.columns() &&
-                        drop.height >= 0 && tile.span_at(drop.column, drop.height),
+      require_sound(drop.column >= 0 && drop.column < tile.columns() && drop.height >= 0 &&
+                        tile.span_at(drop.column, drop.height),
                     "a drop of rain");
     }
   }

@@ -182,6 +182,14 @@ class Surface {
       receiver += lay_ice(tile_, span_, parcel);
       effect_ = liquid_moved;
     };
+    // Ice has no temperature of its own, so cold beyond what freezes it all is made good from
+    // outside.
+    const Energy beyond_freezing = -heat_above_freezing() - volume() * heat_of_fusion;
+    if (beyond_freezing > 0) {
+      liquid_.heat[span_] += beyond_freezing;
+      tile_.exchange.book({0, beyond_freezing});
+      effect_ |= {.liquid = true, .weather = true};
+    }
     turn(-heat_above_freezing(), liquid_.heat[span_]);
     turn(-ground_heat(), air_.heat[cell_]);
   }

@@ -56,6 +56,11 @@ struct Tile : Layout {
     return stores.write();
   }
 
+  std::vector<Drop>& write_drops() {
+    if (!drops) drops = make_page<Drops>();
+    return drops.write().falling;
+  }
+
   // Adds to a span. What would rise past `highest_level` is lost over the top of the realm.
   void deposit(int span, Parcel parcel) {
     const std::int64_t over = liquid->level[span] + parcel.amount - highest_level;

@@ -172,6 +172,13 @@ void view_temperature(const Tiles& tiles, const Setting& setting, const Box& box
                        });
       });
     });
+    if (!tile.drops) return;
+    for (const Drop& drop : tile.drops->falling) {
+      const Int3 voxel = tile.voxel(drop.column, drop.height / full_voxel);
+      if (drop.amount >= full_voxel / 2 && window.at(voxel) != nullptr) {
+        show(voxel, static_cast<double>(drop.heat) / drop.amount);
+      }
+    }
   });
 }
 

@@ -9,6 +9,7 @@ namespace corrie {
 
 void Water::step(const Setting& setting) {
   cycle_.calm_in = std::max(cycle_.calm_in - 1, 0);
+  land_hanging(cycle_);
   const int steps = due(setting.constants.flow_rate, setting.tick, setting.tick + 1);
   for (int step = 0; step < steps; ++step) flow(cycle_, setting);
   sources_.run(cycle_, setting);

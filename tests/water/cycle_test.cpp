@@ -239,9 +239,22 @@ TEST(Ice, ColdWaterFreezesByItsLatentHeatAndThawsAgain) {
   EXPECT_EQ(pond.sum(WaterLayer::ice), 256 * (full_voxel / 4));  // 20 K of the 80 that fusion gives
   EXPECT_NEAR(pond.kelvin({3, 4, 3}), 100, 0.01);
   pond.constants.conduction = 8;
-  pond.heat(pond.terrain.bounds(), 119);
+  pond.heat({{0, 0, 0}, {16, 4, 16}}, 119);
   pond.step(8000);
   EXPECT_EQ(pond.ledger().bound, 0);
+  EXPECT_TRUE(pond.balances());
+}
+
+TEST(Ice, StaysAboveAbsoluteZeroAndAnswersToCommands) {
+  Pond pond = warm_pool(0);
+  pond.step(32);
+  EXPECT_EQ(pond.sum(WaterLayer::ice), 256 * full_voxel);
+  EXPECT_GE(pond.kelvin({3, 3, 3}), 0);
+  pond.water.drain(pond.setting(), {{0, 0, 0}, {4, 9, 16}});
+  pond.heat({{4, 0, 0}, {8, 9, 16}}, 110);
+  EXPECT_EQ(pond.ledger().removed, 64 * full_voxel);
+  EXPECT_EQ(pond.ledger().liquid, 64 * full_voxel);
+  EXPECT_EQ(pond.kelvin({5, 4, 3}), 110);
   EXPECT_TRUE(pond.balances());
 }
 

@@ -56,6 +56,38 @@ TEST(Edits, APourFillsOnlyTheRoomThatThereIs) {
   EXPECT_EQ(pond.ledger().removed, full_voxel);
 }
 
+TEST(Edits, CommandsOfOneTickSeeWaterWhereItWasPut) {
+  Pond pond({4, 16, 4});
+  const auto layers = [](int low, int high) { return Box{{0, low, 0}, {4, high, 4}}; };
+  pond.pour(layers(4, 8));
+  pond.pour(layers(0, 6));
+  pond.pour(layers(12, 14), 600'000);
+  pond.pour(layers(12, 14), 600'000);
+  EXPECT_EQ(pond.sum(WaterLayer::water, layers(12, 14)), 2 * 16 * full_voxel);
+  pond.fill(layers(10, 11));
+  pond.heat(layers(12, 14), 117);
+  EXPECT_EQ(pond.kelvin({1, 13, 1}), 117);
+  pond.step();
+  EXPECT_EQ(pond.sum(WaterLayer::water, layers(11, 13)), 2 * 16 * full_voxel);
+  for (int y = 0; y < 8; ++y) pond.water.drain(pond.setting(), layers(y, y + 1));
+  EXPECT_EQ(pond.ledger().removed, 8 * 16 * full_voxel);
+  EXPECT_EQ(pond.ledger().liquid, 2 * 16 * full_voxel);
+}
+
+TEST(Edits, ABlockInAFullSealedCaveSendsItsVolumeToTheSurface) {
+  for (const int height : {8, 12}) {
+    Pond pond({8, 12, 8});
+    pond.fill({{0, 0, 0}, {8, height, 8}});
+    pond.dig({{1, 1, 1}, {5, 5, 5}});
+    pond.pour({{1, 1, 1}, {5, 5, 5}});
+    pond.fill({{2, 2, 2}, {4, 4, 4}});
+    ASSERT_TRUE(pond.settle(1000));
+    EXPECT_EQ(pond.sum(WaterLayer::water, {{0, 0, 0}, {8, 8, 8}}), 56 * full_voxel);
+    EXPECT_EQ(pond.ledger().bound, height == 12 ? 8 * full_voxel : 0);
+    EXPECT_TRUE(pond.balances());
+  }
+}
+
 TEST(Edits, ABlockInALakeRaisesItByItsOwnVolume) {
   for (const int height : {2, 9}) {
     Pond pond({40, 12, 10});

@@ -166,6 +166,17 @@ TEST(Liquid, WhatFlowsOverAnOpenEdgeIsCountedAsRemoved) {
   EXPECT_NEAR(static_cast<double>(pond.ledger().removed), 81. * 3 * full_voxel, 9 * flat);
 }
 
+TEST(Liquid, AFloodedTubDrainsToItsRimAndNoFurther) {
+  for (const int side : {5, 10, 18, 34, 66}) {
+    Pond pond({side, 16, side}, Edges::open);
+    pond.fill({{0, 0, 0}, {side, 3, side}});
+    pond.dig({{1, 0, 1}, {side - 1, 3, side - 1}});
+    pond.water.pour_depth(pond.setting(), 8);
+    ASSERT_TRUE(pond.settle(5000));
+    EXPECT_NEAR(pond.in_column(side / 2, side / 2), 3 * full_voxel, flat) << side;
+  }
+}
+
 TEST(Liquid, TheFlowRateIsStepsATick) {
   const auto after = [](double rate, int ticks) {
     Pond pond({64, 12, 4});
