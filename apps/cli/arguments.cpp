@@ -246,7 +246,7 @@ Request parse_arguments(int count, const char* const* arguments) {
                                         run, RunRequest::Verb::export_layers);
   exporting
       .add_option("LAYER=FILE", run.layers,
-                  "solid, water, vapour, biomass, material or heat, to .npy;\n"
+                  "solid, water, vapour, cloud, ice, soaked, biomass, material or heat, to .npy;\n"
                   "ground, depth, max_depth or flow, to .npy, .tif, .asc or .png")
       ->type_name("")
       ->required()
