@@ -27,8 +27,8 @@ TEST(Determinism, EveryInstructionSetGivesTheGoldenHash) {
   EXPECT_TRUE(targets.back() == HWY_SCALAR || targets.back() == HWY_EMU128);
   for (const std::int64_t target : targets) {
     hwy::SetSupportedTargetsForTest(target);
-    EXPECT_EQ(hash_after(0, 1, 200), 0x2de6c226cb0bb1ffU) << hwy::TargetName(target);
-    EXPECT_EQ(hash_after(3, 1, 200), 0xc469a766b632f542U) << hwy::TargetName(target);
+    EXPECT_EQ(hash_after(0, 1, 200), 0xe9b4eb002ddcbb0aU) << hwy::TargetName(target);
+    EXPECT_EQ(hash_after(3, 1, 200), 0xd7d9531f01f5216fU) << hwy::TargetName(target);
   }
   hwy::SetSupportedTargetsForTest(0);
 }
