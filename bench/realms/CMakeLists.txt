@@ -1,1 +1,3 @@
-corrie_bench(realms SOURCES suite.cpp USES world)
+if(TARGET corrie_store)
+  corrie_bench(realms SOURCES saving.cpp suite.cpp USES store world)
+endif()

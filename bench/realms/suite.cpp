@@ -6,6 +6,7 @@
 #include "corrie/corrie.hpp"
 #include "measure.hpp"
 #include "row.hpp"
+#include "saving.hpp"
 
 namespace corrie::bench {
 namespace {
@@ -180,9 +181,7 @@ Row searching() {
   return compared({"a tick and 1,000 searches", "a scan for each", ours, scan, "ms"});
 }
 
-// No deep copy can be quicker than one memcpy of the world's bytes into memory that is ready.
-Row forking() {
-  const std::size_t before = resident_bytes();
+World large_world() {
   World world = [] {
     Heightfield valley = generate_valley({.columns = 512, .rows = 512, .height = 128});
     return World({.size = Int3{512, 128, 512}, .threads = 1}, valley);
@@ -190,6 +189,13 @@ Row forking() {
   world.apply(PourDepth{0.1});
   world.entities().spawn_batch(100'000, Position{}, Velocity{}, Health{});
   world.step(2);
+  return world;
+}
+
+// No deep copy can be quicker than one memcpy of the world's bytes into memory that is ready.
+Row forking() {
+  const std::size_t before = resident_bytes();
+  const World world = large_world();
   const std::size_t bytes = resident_bytes() - before;
 
   const std::vector<char> from(bytes, 1);
@@ -210,6 +216,7 @@ std::vector<Row> run_suite() {
   rows.push_back(in_parallel());
   rows.push_back(searching());
   rows.push_back(forking());
+  rows.push_back(saving(large_world()));
   return rows;
 }
 

@@ -47,7 +47,7 @@ void note_systems(World& world) {
 }
 
 // Drops the one whose loss leaves the smallest gap for its age, so the recent past stays cheap.
-void thin(std::vector<std::shared_ptr<const World>>& snapshots) {
+void drop_one(std::vector<std::shared_ptr<const World>>& snapshots) {
   const auto tick = [&](std::size_t at) { return static_cast<double>(snapshots[at]->tick()); };
   const auto loss = [&](std::size_t at) {
     return (tick(at + 1) - tick(at - 1)) / (tick(snapshots.size() - 1) - tick(at - 1) + 1);
@@ -57,6 +57,12 @@ void thin(std::vector<std::shared_ptr<const World>>& snapshots) {
     if (loss(at) < loss(least)) least = at;
   }
   snapshots.erase(snapshots.begin() + static_cast<std::ptrdiff_t>(least));
+}
+
+void thin(History& history) {
+  while (history.snapshots.size() > std::max<std::size_t>(history.options.most_snapshots, 1)) {
+    drop_one(history.snapshots);
+  }
 }
 
 }  // namespace
@@ -105,9 +111,7 @@ void take_snapshot(World& world) {
   auto snapshot = std::make_shared<World>(world);
   snapshot->state().history.snapshots.clear();
   history.snapshots.push_back(std::move(snapshot));
-  while (history.snapshots.size() > std::max<std::size_t>(history.options.most_snapshots, 1)) {
-    thin(history.snapshots);
-  }
+  thin(history);
 }
 
 Value check_of(const World& world) {
@@ -134,6 +138,7 @@ void World::keep_history(const HistoryOptions& options) {
   History& history = state_->history;
   if (!options.enabled) history = {};
   history.options = options;
+  thin(history);
 }
 
 std::uint64_t World::earliest_tick() const {

@@ -1,0 +1,1 @@
+corrie_test(store SOURCES file_test.cpp USES store)

@@ -1,0 +1,184 @@
+// Seeded worlds that use every kind of state, and seeded things to do to them.
+#pragma once
+
+#include <string>
+
+#include "core/random.hpp"
+#include "corrie/error.hpp"
+#include "corrie/world.hpp"
+
+namespace corrie {
+
+struct Luck {
+  double value = 0;
+  std::int32_t draws = 0;
+
+  static auto describe() {
+    return Record<Luck>("luck").field("value", &Luck::value).field("draws", &Luck::draws);
+  }
+};
+
+inline Schema lucky_schema() {
+  Schema schema;
+  schema.define<Luck>();
+  return schema;
+}
+
+// Its result depends on the order in which it meets the entities.
+inline System gamble() {
+  return {.name = "gamble", .writes = {"luck"}, .run = [](Tick& tick) {
+            tick.query().each([&](Luck& luck) { luck = {tick.dice().fraction(), luck.draws + 1}; });
+          }};
+}
+
+// What happens at a tick depends only on the seed and that tick, so any copy can be played on.
+class Saga {
+ public:
+  static constexpr Int3 size = {45, 18, 37};
+
+  explicit Saga(std::uint64_t seed) : seed_(seed) {}
+
+  World begin() {
+    WorldOptions options = {.size = size,
+                            .edges = seed_ % 2 == 1 ? Edges::open : Edges::closed,
+                            .seed = scramble(seed_),
+                            .threads = 1,
+                            .climate = seed_ % 3 != 0 ? Climate::temperate(1) : Climate(),
+                            .schema = lucky_schema()};
+    options.materials.define({.name = "clay", .permeability = 0.01});
+    options.flavours = Flavours(options.schema, {{"hen", {{"luck", {{"draws", 1}}}}}});
+    World world(options);
+    world.add_system(gamble());
+    world.apply(Fill{Box{{}, {size.x, 8, size.z}}, "soil"});
+    world.open_realm({.name = "cellar", .like = "main", .divisor = 3});
+    world.open_realm({.name = "void",
+                      .bounds = Bounds{{-50, -50, -50}, {50, 50, 50}},
+                      .grid = SpatialGrid{.cell_size = 2, .hysteresis = 0.5, .tiers = {3}},
+                      .parent = "main",
+                      .tags = {"far"}});
+    world.apply(PourDepth{1.5});
+    for (int edit = 0; edit < 40; ++edit) meddle(world);
+    return world;
+  }
+
+  // Commands are given before a tick, and none after the last.
+  void play(World& world, std::uint64_t ticks) {
+    for (; ticks > 0; --ticks) {
+      rolls_ = (world.tick() + 1) << 16;
+      while (below(2) == 0) meddle(world);
+      for (const std::uint64_t now = world.tick(); world.tick() == now;) {
+        try {
+          world.step();
+        } catch (const Error&) {  // a command that waited names what has gone since
+        }
+      }
+    }
+  }
+
+ private:
+  int below(int limit) { return static_cast<int>(random_bits(seed_, rolls_++) % limit); }
+  Int3 voxel(Int3 within = size) { return {below(within.x), below(within.y), below(within.z)}; }
+  std::string name(const char* stem) { return stem + std::to_string(below(3)); }
+  Region region() {
+    const Int3 low = voxel();
+    if (below(3) == 0) return Ball{{low.x + 0.25, 1. * low.y, 1. * low.z}, 1.5 + below(4)};
+    return Box{low, low + voxel({14, 6, 14}) + Int3{1, 1, 1}};
+  }
+
+  Action on_voxels() {
+    switch (below(12)) {
+      case 0:
+        return Fill{region(), "clay"};
+      case 1:
+        return Fill{region(), "air"};
+      case 2:
+        return SetVoxels{.region = region(),
+                         .solid = 1 + below(full_voxel),
+                         .mass = 0.1F * static_cast<float>(below(99)),
+                         .direction = Direction::west,
+                         .stackable = false};
+      case 3:
+        return Pour{region(), 1 + below(full_voxel)};
+      case 4:
+        return Drain{region()};
+      case 5:
+        return Rain{1000. * below(99), 1.3, region()};
+      case 6:
+        return Spring{voxel(), below(200'000), name("well")};
+      case 7:
+        return Sink{voxel(), below(200'000), name("well")};
+      case 8:
+        return Pump{voxel(), voxel(), below(200'000), name("pump")};
+      case 9:
+        return Heat{region(), 40. + below(200)};
+      case 10:
+        return SetEdges{below(2) == 0 ? Edges::open : Edges::closed};
+      default:
+        return Tune{{{"gravity", 1. + below(9)}, {"simultaneous_movement", below(2)}}};
+    }
+  }
+
+  Action on_entities() {
+    switch (below(10)) {
+      case 0:
+        return Set{name("hen"), {{"health", {{"current", below(99)}}}}};
+      case 1:
+        return Set{.entity = name("hen"), .remove = {"health"}, .flavour = name("kind")};
+      case 2:
+        return Destroy{name("hen")};
+      case 3:
+        return CreateFlavour{name("kind"), {{"base", "hen"}, {"velocity", Vec3{1, 2, 3}}}};
+      case 4:
+        return CopyFlavour{"hen", name("kind")};
+      case 5:
+        return SetFlavour{name("kind"), {{"luck", {{"draws", below(9)}}}}};
+      case 6:
+        return DeleteFlavour{name("kind")};
+      default:
+        return Spawn{"hen", Vec3{0.1 * below(99), 9, 1}, Rotation{0, 1, 0, 0}, name("hen")};
+    }
+  }
+
+  Action on_realms() {
+    switch (below(12)) {
+      case 0:
+      case 1:
+        return OpenRealm{{.name = name("room"),
+                          .like = "cellar",
+                          .when_unobserved = Unobserved::sleep,
+                          .sleep_after = 6}};
+      case 2:
+        return SetRealm{.divisor = 1 + below(4)};
+      case 3:
+        return ResetRealm{.seed = ~std::uint64_t{0}};
+      case 4:
+        return CloseRealm{};
+      case 5:
+        return Pin{};
+      case 6:
+        return Unpin{};
+      case 7:
+        return Wake{};
+      case 8:
+        return Reseed{scramble(rolls_)};
+      default:
+        return Teleport{name("hen"), below(2) == 0 ? "void" : name("room"),
+                        Vec3{1, 2, 0.5 * below(9)}};
+    }
+  }
+
+  void meddle(World& world) {
+    const int subject = below(5);
+    Command command = {subject < 2 ? on_voxels() : subject < 4 ? on_entities() : on_realms()};
+    if (below(4) == 0) command.tick = world.tick() + below(25);
+    if (below(3) == 0) command.realm = below(2) == 0 ? "cellar" : name("room");
+    try {
+      world.apply(command);
+    } catch (const Error&) {  // it names something that is not there, or is there already
+    }
+  }
+
+  std::uint64_t seed_, rolls_ = 0;
+};
+
+}  // namespace corrie
