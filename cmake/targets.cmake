@@ -64,6 +64,8 @@ function(corrie_test name)
   endif()
   add_executable(test_${name} ${arg_SOURCES})
   corrie_flags(test_${name})
+  # GoogleTest's macros take twice as long to compile at -O3, and gain nothing by it.
+  target_compile_options(test_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
   target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_compile_definitions(test_${name} PRIVATE
     CORRIE_SHARED_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
