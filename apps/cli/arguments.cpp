@@ -136,6 +136,7 @@ CLI::App& add_replay(CLI::App& program, ReplayRequest& request) {
       *program.add_subcommand("replay", "Run a saved world's log again, and print the summary");
   replay.add_option("FILE", request.file, "A .corrie file")->type_name("")->required();
   add_whole_number(replay, "--to", request.to, "Stop at this tick");
+  replay.add_option("--realm", request.realm, "Sum up this realm alone")->type_name("NAME");
   add_whole_number(replay, "--threads", request.threads,
                    "Never changes a result (default: one a core)", max_threads);
   replay.add_flag("--json", request.json, "Print JSON");
@@ -278,6 +279,9 @@ Request parse_arguments(int count, const char* const* arguments) {
   } catch (const CLI::ParseError& error) {
     check_spelling(program);
     throw UsageError(fmt::format("{}; see corrie --help", error.what()));
+  }
+  if (program.get_subcommand("run")->count("--autosave") > 0 && run.autosave == 0) {
+    throw UsageError("--autosave must be at least 1 tick");
   }
   if (describing.parsed()) return info;
   if (verifying.parsed()) return verify;

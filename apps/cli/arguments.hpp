@@ -57,6 +57,7 @@ struct VerifyRequest {
 struct ReplayRequest {
   std::string file;
   std::optional<std::uint64_t> to;
+  std::optional<std::string> realm;
   int threads = 0;
   bool json = false;
 };

@@ -11,7 +11,7 @@
 namespace corrie::cli {
 namespace {
 
-constexpr std::array stopping_signals = {SIGINT, SIGTERM};
+constexpr std::array stopping_signals = {SIGINT, SIGTERM, SIGHUP};
 
 // A signal's handler can reach nothing but a global.
 std::atomic<bool> asked_to_stop = false;
@@ -25,11 +25,16 @@ void on_signal(int number) {
 
 Keeper::Keeper(const std::string& file, std::uint64_t autosave_ticks)
     : file_(file), autosave_ticks_(autosave_ticks) {
-  for (const int number : stopping_signals) std::signal(number, on_signal);
+  for (const int number : stopping_signals) {
+    const bool ignored = std::signal(number, on_signal) == SIG_IGN;
+    if (ignored && number == SIGHUP) std::signal(SIGHUP, SIG_IGN);  // as under nohup
+  }
 }
 
 Keeper::~Keeper() {
-  for (const int number : stopping_signals) std::signal(number, SIG_DFL);
+  for (const int number : stopping_signals) {
+    if (std::signal(number, SIG_IGN) != SIG_IGN) std::signal(number, SIG_DFL);
+  }
 }
 
 bool Keeper::interrupted() {

@@ -1,5 +1,5 @@
 // Keeps a run in the file that --out names: now and then in the background, and at the end.
-// While one lives, Ctrl-C and SIGTERM ask the run to stop, and a second Ctrl-C ends it at once.
+// While one lives, Ctrl-C, SIGTERM and SIGHUP ask the run to stop. A second Ctrl-C ends it.
 #pragma once
 
 #include <cstdint>

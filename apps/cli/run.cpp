@@ -149,6 +149,22 @@ void prepare_history(World& world, std::uint64_t ticks, const RunRequest& reques
                       .most_snapshots = 1});
 }
 
+// A command that fails has been dropped by then, so the saved run can go on past it.
+void step(World& world, const RunRequest& request, std::optional<Keeper>& keeper) {
+  try {
+    world.step();
+  } catch (const Error& error) {
+    std::string message = fmt::format("{}\nthe run stopped at tick {}", error.what(), world.tick());
+    try {
+      if (keeper) keeper->save(world);
+      if (keeper) message += ", and can go on from " + request.out;
+    } catch (const Error& unsaved) {
+      message += fmt::format(", and was not saved: {}", unsaved.what());
+    }
+    throw Error(message);
+  }
+}
+
 Recording simulate(World& world, std::uint64_t ticks, const RunRequest& request,
                    std::optional<Keeper>& keeper) {
   prepare_history(world, ticks, request);
@@ -166,7 +182,7 @@ Recording simulate(World& world, std::uint64_t ticks, const RunRequest& request,
   for (std::uint64_t done = 0; done < ticks && !(request.until_rest && world.at_rest());) {
     if (Keeper::interrupted()) break;
     if (recording.wants(world.tick())) sample();
-    world.step();
+    step(world, request, keeper);
     progress.show(++done);
     if (keeper && done < ticks) keeper->autosave(world, done);
   }

@@ -79,6 +79,13 @@ void check_liquid(const Tile& tile, const Liquid& dry) {
   }
 }
 
+void check_air(const Air& air, const AirShape& shape) {
+  for (int node = 0; node < shape.nodes(); ++node) {
+    require_sound(shape.open[node] != 0 || (air.vapour[node] == 0 && air.cloud[node] == 0),
+                  "the vapour of a cell");
+  }
+}
+
 void load_tile(const Reader& page, Tile& tile, const Loader& loader) {
   const Page<Liquid> dry = tile.liquid;
   load_arrays(page["liquid"], tile.liquid.write(), loader);
@@ -86,7 +93,10 @@ void load_tile(const Reader& page, Tile& tile, const Loader& loader) {
   if (const auto link = page.find("stores")) load_arrays(*link, tile.write_stores(), loader);
   check_liquid(tile, *dry);
 
-  if (const auto link = page.find("air")) load_arrays(*link, tile.air.write(), loader);
+  if (const auto link = page.find("air")) {
+    load_arrays(*link, tile.air.write(), loader);
+    check_air(*tile.air, *tile.shape);
+  }
   if (const auto drops = page.find("drops")) {
     tile.drops = make_page<Drops>(Drops{unpack<Drop>(*drops)});
     for (const Drop& drop : tile.drops->falling) {

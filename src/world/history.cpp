@@ -122,14 +122,11 @@ Value check_of(const World& world) {
     terrain.add(state.realms[index].realm->terrain().hash());
     water.add(state.realms[index].realm->water().hash());
   }
-  const std::array hashes = {world.hash(),
-                             terrain.result(),
-                             water.result(),
-                             world.entities().hash(),
-                             world.flavours().hash(),
-                             state.schedule.hash()};
-  static_assert(hashes.size() == state_parts.size());
-  std::array<std::uint32_t, hashes.size()> halves{};
+  std::array hashes = {state.realms.hash(),     terrain.result(),        water.result(),
+                       world.entities().hash(), world.flavours().hash(), state.schedule.hash()};
+  static_assert(std::tuple_size_v<decltype(hashes)> == state_parts.size());
+  hashes[0] = Hasher().add_all(hashes).result();
+  std::array<std::uint32_t, state_parts.size()> halves{};
   std::ranges::copy(hashes, halves.begin());
   return pack(halves);
 }

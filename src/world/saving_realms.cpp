@@ -15,18 +15,10 @@ std::uint32_t read_uint32(const Reader& key) {
 }
 
 Value constants_page(const Settings& settings, Saver& saver) {
-  Value page;
-  for (const Tunable& key : tunables()) {
-    page[key.name] = std::visit(
-        [&]<class T, class Owner>(T Owner::*member) -> Value {
-          if constexpr (std::is_same_v<Owner, Climate>) {
-            return settings.climate.*member;
-          } else {
-            return settings.constants.*member;
-          }
-        },
-        key.member);
-  }
+  Value keys =
+      realm_keys(OpenRealm{{.constants = settings.constants, .climate = settings.climate}});
+  Value page = keys["constants"];
+  for (const auto& [name, value] : *keys["climate"].get_if<Value::Table>()) page[name] = value;
   settings.unknown.save(page, saver);
   return page;
 }

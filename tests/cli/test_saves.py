@@ -64,7 +64,9 @@ def test_options_on_a_save_are_logged_and_replayed(corrie):
     assert state(corrie.json("replay", "w.corrie", "--to", 30)) == state(first)
     assert corrie.json("replay", "w.corrie", "--to", 0)["tick"] == 0
     assert "from tick 0 to 60" in corrie.error("replay", "w.corrie", "--to", 61)
-    assert "fixed in a saved world" in corrie.error("run", "w.corrie", "--set", "world.size=[1,1,1]")
+    assert "fixed in a saved world" in corrie.error(
+        "run", "w.corrie", "--set", "world.size=[1,1,1]"
+    )
 
 
 def test_info_and_verify_describe_a_save(corrie):
@@ -81,7 +83,7 @@ def test_info_and_verify_describe_a_save(corrie):
     assert corrie("verify", "w.corrie").stderr == ""
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_an_interrupted_run_saves_and_exits(corrie, stop):
     with running(corrie, "pit.asc") as process:
         assert "another writer" in corrie.error("run", "basin.toml", "--out", "w.corrie")
@@ -100,6 +102,19 @@ def test_a_killed_run_leaves_an_autosave_and_no_lock(corrie):
     resumed = corrie.json("run", "w.corrie", "--ticks", 5, "--out", "w.corrie")
     assert state(resumed) == state(corrie.json("run", "pit.asc", "--ticks", resumed["tick"]))
     assert sorted(path.name for path in Path().glob("w.*")) == ["w.corrie"]
+
+
+def test_a_run_that_a_waiting_command_stops_is_saved_and_can_go_on(corrie):
+    spawn = '[[do]]\nop = "spawn"\nname = "a"\nvalues = {}\n'
+    destroy = '[[do]]\nop = "destroy"\nentity = "a"\ntick = 5\n'
+    Path("late.toml").write_text(spawn + destroy + destroy)
+    error = corrie.error("run", "late.toml", "--out", "w.corrie")
+    assert "late.toml:11: " in error
+    assert "stopped at tick 5, and can go on from w.corrie" in error
+    last = corrie.json("run", "w.corrie", "--ticks", 5, "--out", "w.corrie")
+    assert last["tick"] == 10
+    assert state(corrie.json("replay", "w.corrie")) == state(last)
+    assert corrie.json("replay", "w.corrie", "--realm", "main")["tick"] == 10
 
 
 def test_a_save_with_no_room_fails_and_keeps_the_last(corrie):
@@ -137,6 +152,8 @@ def test_a_bad_file_is_refused_and_left_alone(corrie, command, change, reason):
 
 
 def test_wrong_usage(corrie):
+    never = ["--out", "w.corrie", "--autosave", 0]
+    assert "at least 1" in corrie.error("run", "basin.toml", *never, status=2)
     assert "--out" in corrie.error("run", "basin.toml", "--autosave", 5, status=2)
     assert ".corrie" in corrie.error("run", "basin.toml", "--out", "basin.toml", status=2)
     assert "No such file" in corrie.error("run", "basin.toml", "--out", "nowhere/w.corrie")
@@ -149,15 +166,17 @@ def test_a_world_of_format_1_still_opens(corrie, root):
     assert corrie.json("verify", "old.corrie")["tick"] == 40
     summary = corrie.json("run", "old.corrie", "--ticks", 0)
     assert summary["size"] == [36, 12, 6]
-    assert summary["solid_voxels"] == 36 * 2 * 6 + 4 * 6 + 4 * 4
+    assert summary["solid_voxels"] == 36 * 2 * 6 + 4 * 6 + 2 * 4 * 4
+    assert summary["realms"] == {"active": 1, "simulated": 2, "dormant": 1, "closing": 0}
+    assert corrie.json("info", "old.corrie")["commands"] == 1
     assert summary["water"]["liquid"] > 0
     cellar = corrie.json("run", "old.corrie", "--ticks", 0, "--realm", "cellar")
     assert cellar["water"]["liquid"] == 4 * 4 * 500_000 + 40 * 1000
 
-    def hens(*options):
-        rows = corrie.json("query", *options, "--with", "laying")
-        return {row["name"]: (row["realm"], row["laying"]["eggs"]) for row in rows}
+    def hens(realm):
+        rows = corrie.json("query", "old.corrie", "--realm", realm, "--with", "laying")
+        return {row["name"]: row["laying"]["eggs"] for row in rows}
 
-    assert hens("old.corrie") == {"Henrietta": ("main", 3)}
+    assert (hens("main"), hens("space")) == ({"Henrietta": 3}, {"Laika": 3})
     corrie("run", "old.corrie", "--ticks", 20, "--out", "old.corrie")
-    assert hens("old.corrie") == {"Henrietta": ("main", 3), "Latecomer": ("main", 5)}
+    assert (hens("main"), hens("crypt")) == ({"Henrietta": 3, "Latecomer": 5}, {"Laika": 3})
