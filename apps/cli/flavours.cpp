@@ -2,6 +2,8 @@
 // and commands, and only then written to its file.
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "commands.hpp"
 #include "flavour/edit.hpp"
 #include "formats/document.hpp"
@@ -33,12 +35,44 @@ std::string fault_in_commands(const ScenePlan& plan, const Flavours& flavours) {
   }
 }
 
+// Whether the single value in a setting's nest of tables is for a field that is written as text.
+bool is_for_text(const Type& type, const Value& given) {
+  using enum Type::Kind;
+  if (type.form == Form::single) return is_for_text(*type.fields.front().type, given);
+  const auto* const members = given.get_if<Value::Table>();
+  if (members == nullptr) return type.kind == text || type.kind == choice || type.kind == flavour;
+  const auto field = std::ranges::find(type.fields, members->front().key, &Field::name);
+  return field != type.fields.end() && is_for_text(*field->type, members->front().value);
+}
+
+// Where text is wanted, what has no quotes is text, even if it looks like a number.
+Value read_setting(const std::string& setting, const Schema& schema) {
+  const std::size_t equals = setting.find('=');
+  std::string_view word = std::string_view(setting).substr(equals + 1);
+  word.remove_prefix(std::min(word.size(), word.find_first_not_of(" \t")));
+  word = word.substr(0, word.find_last_not_of(" \t") + 1);
+  if (equals == std::string::npos || word.starts_with('"') || word.starts_with('\'')) {
+    return parse_setting(setting, setting);
+  }
+  Value nest = parse_setting(setting.substr(0, equals) + "=0", setting);
+  const Value::Member& top = nest.get_if<Value::Table>()->front();
+  const Definition* const part = schema.find(top.key);
+  if (part != nullptr ? !is_for_text(*part->type, top.value) : top.key != "base") {
+    return parse_setting(setting, setting);
+  }
+  Value* leaf = &nest;
+  while (auto* const members = leaf->get_if<Value::Table>()) leaf = &members->front().value;
+  *leaf = word;
+  leaf->set_place(nest.place());
+  return nest;
+}
+
 Flavours changed(const ScenePlan& plan, const FlavourRequest& request) {
   const Flavours& flavours = plan.world.flavours;
   const Schema& schema = plan.world.schema;
   Value values = Value::table();
   for (const std::string& setting : request.settings)
-    overlay(values, parse_setting(setting, setting));
+    overlay(values, read_setting(setting, schema));
   if (request.verb == Verb::create) return with_new(flavours, schema, request.flavour, values);
   const FlavourId flavour = flavours[request.flavour];
   if (request.verb == Verb::copy) return with_copy(flavours, schema, flavour, request.copy);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <new>
 
@@ -16,6 +17,8 @@ namespace {
 using Kind = Type::Kind;
 
 constexpr std::size_t largest_value = 1 << 16;  // bytes, not counting what lists and text hold
+
+enum class Origin : std::uint8_t { author, store };
 
 struct Named {
   std::string_view name;
@@ -158,9 +161,81 @@ Type read_choice(const Reader& description) {
   return type;
 }
 
-Field read_field(std::string name, const Reader& description, const Names& other_keys);
+bool is_number(const Type& type) {
+  return type.kind == Kind::signed_integer || type.kind == Kind::unsigned_integer ||
+         type.kind == Kind::real;
+}
 
-Type read_record(const Reader& description) {
+// Finite or not.
+double number_in(const Value& value) {
+  if (const auto* const real = value.get_if<double>()) return *real;
+  const auto* const whole = value.get_if<std::int64_t>();
+  return whole != nullptr ? static_cast<double>(*whole) : 0;
+}
+
+Range overlap(Range a, Range b) {
+  return {std::max(a.min, b.min), std::min(a.max, b.max)};
+}
+
+void move_into_range(const Type& type, void* value, Range range, const Reader& description) {
+  for (std::size_t at = 0; at < type.count; ++at) {
+    move_into_range(*type.element, offset_by(value, at * type.element->size), range, description);
+  }
+  for (const Field& field : type.fields) {
+    move_into_range(*field.type, offset_by(value, field.offset), overlap(range, field.range),
+                    description);
+  }
+  if (!is_number(type)) return;
+  const double number = number_in(to_value(type, value));
+  if (number >= range.min && number <= range.max) return;
+  Value nearest = number < range.min ? range.min : range.max;
+  if (type.kind != Kind::real) {
+    const double whole = number < range.min ? std::ceil(range.min) : std::floor(range.max);
+    nearest = static_cast<std::int64_t>(std::clamp(whole, -0x1p62, 0x1p62));
+  }
+  nearest.set_place(description.value().place());
+  read_fields(type, value, Reader(nearest, "the range of " + description.name()));
+}
+
+void start_in_range(Field& field, const Reader& description) {
+  const std::shared_ptr<void> initial = make_boxed(field.type, field.initial.get());
+  move_into_range(*field.type, initial.get(), field.range, description);
+  field.initial = initial;
+}
+
+// Undoes to_value() with no regard for ranges. What cannot be restored is left as it is.
+void restore(const Type& type, void* value, const Value& stored) {
+  const auto* const items = stored.get_if<Value::Array>();
+  if (type.kind == Kind::record) {
+    for (std::size_t at = 0; at < type.fields.size(); ++at) {
+      const Field& field = type.fields[at];
+      const Value* part = type.form == Form::single ? &stored : stored.find(field.name);
+      if (part == nullptr && items != nullptr && at < items->size()) part = &(*items)[at];
+      if (part != nullptr) restore(*field.type, offset_by(value, field.offset), *part);
+    }
+  } else if (type.element && items != nullptr) {
+    const bool fixed = type.kind == Kind::array;
+    void* const first = fixed ? value : reset_list(type, value, items->size());
+    for (std::size_t at = 0; at < items->size() && (!fixed || at < type.count); ++at) {
+      restore(*type.element, offset_by(first, at * type.element->size), (*items)[at]);
+    }
+  } else if (type.kind == Kind::real && type.size == sizeof(double)) {
+    *static_cast<double*>(value) = number_in(stored);
+  } else if (type.kind == Kind::real) {
+    *static_cast<float*>(value) = static_cast<float>(number_in(stored));
+  } else {
+    try {
+      read_fields(type, value, Reader(stored, "a stored default"));
+    } catch (const Error&) {
+      return;  // such as an enumerator with no name
+    }
+  }
+}
+
+Field read_field(std::string name, const Reader& description, const Names& other_keys,
+                 Origin origin);
+
+Type read_record(const Reader& description, Origin origin) {
   std::vector<Field> fields;
   if (const auto given = description.find("fields")) {
     Names names;
@@ -171,7 +246,8 @@ Type read_record(const Reader& description) {
                                 quote(member.key())));
       }
       names.emplace_back(member.key());
-      fields.push_back(read_field(member.key(), member, {}));
+      fields.push_back(read_field(member.key(), member, {}, origin));
+      if (origin == Origin::author) start_in_range(fields.back(), member);
     }
     given->allow(names);
   }
@@ -184,7 +260,7 @@ Type read_record(const Reader& description) {
 }
 
 // Reads the keys that say what the type is, and refuses any that belong to another kind.
-TypePtr read_type(const Reader& description, Names keys) {
+TypePtr read_type(const Reader& description, Names keys, Origin origin) {
   const auto has = [&](std::string_view key) { return description.find(key).has_value(); };
   const auto allow = [&](const Names& own) {
     keys.insert(keys.end(), own.begin(), own.end());
@@ -195,7 +271,7 @@ TypePtr read_type(const Reader& description, Names keys) {
     allow({"list", "count", "default", "min", "max"});
     const Reader item = description["list"];
     const TypePtr element =
-        item.value().get_if<std::string>() ? named_type(item) : read_type(item, {});
+        item.value().get_if<std::string>() ? named_type(item) : read_type(item, {}, origin);
     for (const char* key : {"default", "min", "max"}) {
       if (item.value().find(key) != nullptr) {
         item[key].fail(fmt::format("{} goes beside \"list\", not inside it", quote(key)));
@@ -212,7 +288,7 @@ TypePtr read_type(const Reader& description, Names keys) {
     return named_type(description["type"]);
   } else {
     allow({"fields", "form", "default", "min", "max", "type", "list", "choices"});
-    type = read_record(description);
+    type = read_record(description, origin);
   }
   if (type.size > largest_value) {
     description.fail(fmt::format("{} takes more than {} bytes; use a list with no count",
@@ -221,17 +297,27 @@ TypePtr read_type(const Reader& description, Names keys) {
   return std::make_shared<const Type>(std::move(type));
 }
 
-Field read_field(std::string name, const Reader& description, const Names& other_keys) {
+Field read_field(std::string name, const Reader& description, const Names& other_keys,
+                 Origin origin) {
   if (description.value().get_if<std::string>()) return {std::move(name), named_type(description)};
   if (!description.value().get_if<Value::Table>()) {
     description.must_be(R"(a type, such as "float64" or { type = "float64", default = 1 })");
   }
-  Field field = {std::move(name), read_type(description, other_keys)};
-  if (const auto min = description.find("min")) field.range.min = min->number();
-  if (const auto max = description.find("max")) field.range.max = max->number(field.range.min);
+  Field field = {std::move(name), read_type(description, other_keys, origin)};
+  const bool stored = origin == Origin::store;
+  if (const auto min = description.find("min")) {
+    field.range.min = stored ? number_in(min->value()) : min->number();
+  }
+  if (const auto max = description.find("max")) {
+    field.range.max = stored ? number_in(max->value()) : max->number(field.range.min);
+  }
   if (const auto given = description.find("default")) {
     const std::shared_ptr<void> initial = make_boxed(field.type);
-    read_fields(*field.type, initial.get(), *given, {}, field.range);
+    if (stored) {
+      restore(*field.type, initial.get(), given->value());
+    } else {
+      read_fields(*field.type, initial.get(), *given, {}, field.range);
+    }
     field.initial = initial;
   }
   return field;
@@ -260,28 +346,34 @@ Value describe(const Type& type) {
   return description;
 }
 
-bool is_number(const Type& type) {
-  return type.kind == Kind::signed_integer || type.kind == Kind::unsigned_integer ||
-         type.kind == Kind::real;
+TypePtr read_whole(std::string name, const Reader& description, const Names& other_keys,
+                   Origin origin) {
+  Field whole = read_field("value", description, other_keys, origin);
+  Type type;
+  if (whole.type->kind == Kind::record && !whole.initial) {
+    std::vector<Field> fields = whole.type->fields;
+    for (Field& field : fields) {
+      if (origin == Origin::store) break;  // its ranges are all on its fields, and may be infinite
+      field.range = overlap(field.range, whole.range);
+      start_in_range(field, description);
+    }
+    type = record_of(std::move(fields), whole.type->form);
+  } else {
+    if (origin == Origin::author) start_in_range(whole, description);
+    type = record_of({std::move(whole)}, Form::single);
+  }
+  type.name = std::move(name);
+  return std::make_shared<const Type>(std::move(type));
 }
 
 }  // namespace
 
 TypePtr read_description(std::string name, const Reader& description, const Names& other_keys) {
-  Field whole = read_field("value", description, other_keys);
-  Type type;
-  if (whole.type->kind == Kind::record && !whole.initial) {
-    std::vector<Field> fields = whole.type->fields;
-    for (Field& field : fields) {
-      field.range = {std::max(field.range.min, whole.range.min),
-                     std::min(field.range.max, whole.range.max)};
-    }
-    type = record_of(std::move(fields), whole.type->form);
-  } else {
-    type = record_of({std::move(whole)}, Form::single);
-  }
-  type.name = std::move(name);
-  return std::make_shared<const Type>(std::move(type));
+  return read_whole(std::move(name), description, other_keys, Origin::author);
+}
+
+TypePtr read_stored_description(std::string name, const Reader& description) {
+  return read_whole(std::move(name), description, {}, Origin::store);
 }
 
 Value description_of(const Type& record) {

@@ -14,11 +14,15 @@
 namespace corrie {
 
 // Always gives a record: what is described without `fields` becomes its single field.
+// A number that has no `default` starts as near to zero as its range allows.
 // `other_keys` may stand beside those of the description, and are left to the caller.
 TypePtr read_description(std::string name, const Reader& description, const Names& other_keys = {});
 
-// What read_description() makes a type from that has the same defaults, ranges and binary form.
+// What read_stored_description() makes a type from that has the same defaults, ranges and binary
+// form.
 Value description_of(const Type& record);
+// Takes defaults and ranges as they are, since C++ allows some that a scene may not have.
+TypePtr read_stored_description(std::string name, const Reader& description);
 
 // Copies a value into one of a type that has gained, lost or reordered fields, or changed the
 // size of a number. Fields and choices are matched by name; those with no match stay as they are.

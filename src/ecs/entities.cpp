@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <exception>
 #include <iterator>
 #include <limits>
 
@@ -337,7 +338,15 @@ void Deferred::append(Deferred& later) {
 }
 
 void Deferred::land(Entities& entities) {
-  for (const auto& change : std::exchange(changes_, {})) change(entities);
+  std::exception_ptr failure;
+  for (const auto& change : std::exchange(changes_, {})) {
+    try {
+      change(entities);
+    } catch (...) {
+      if (!failure) failure = std::current_exception();
+    }
+  }
+  if (failure) std::rethrow_exception(failure);
 }
 
 }  // namespace corrie

@@ -9,6 +9,7 @@
 
 #include "core/text.hpp"
 #include "corrie/error.hpp"
+#include "ecs/sharing.hpp"
 #include "ecs/store.hpp"
 #include "ecs/turn.hpp"
 
@@ -56,6 +57,8 @@ class Query::Walk {
       }
     }
     const auto visit = [&](std::size_t at) {
+      std::optional<Sharing> sharing;
+      if (query_->turn_ != nullptr && query_->least_parallel_rows_) sharing.emplace(query_->turn_);
       Pass(*this, chunks_[at], defers_ ? &later[at] : nullptr).run();
     };
     // A page of a sparse set spans many chunks, so only one thread at a time can write it.
@@ -221,6 +224,10 @@ class Query::Walk {
     if ((writes || term.use == Use::later) && writable_ == nullptr) {
       throw Error("a query of const entities cannot change them");
     }
+    if ((writes || term.use == Use::later) && query_->turn_ != nullptr) {
+      Sharing::forbid(*query_->turn_, "runs a query that writes or defers",
+                      "a query there may only read");
+    }
     Resolved resolved = {term.use, 0, false, false, writes};
     if (resolved.is_component()) {
       const Definition& component = store_->component(*term.type);
@@ -252,6 +259,8 @@ class Query::Walk {
       return;
     }
     turn->require(component, term.use == Use::read ? Access::read : Access::write);
+    // Nothing else can write it during a parallel query, and other threads may be reading its page.
+    if (query_->least_parallel_rows_ || Sharing::within(*turn)) return;
     // The system may write another row meanwhile, and must see that whether or not it is a fork.
     if (turn->declared->access_to(term.id) == Access::write) term.unshares = true;
   }

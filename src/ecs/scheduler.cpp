@@ -182,7 +182,7 @@ void Scheduler::require_complete() const {
   if (!plan_->complaint.empty()) throw Error(plan_->complaint);
 }
 
-void Scheduler::run(Entities& entities, std::span<const Visit> visits, Deferred& later) const {
+void Scheduler::run(Entities& entities, std::span<const Visit> visits, Deferred& later) {
   require_complete();
   detail::Store& store = entities.store();
   if (store.walks != 0) throw Error("a tick cannot begin during a query, or during another tick");
@@ -191,6 +191,7 @@ void Scheduler::run(Entities& entities, std::span<const Visit> visits, Deferred&
     store.realm(visit.realm.index).events.drop_before(detail::stamp_of(last_visit));
   }
   if (plan_->order.empty()) return;
+  note_era(store.tick());
 
   const detail::Hold hold(store);
   std::vector<Deferred> deferred(visits.size());
@@ -201,6 +202,22 @@ void Scheduler::run(Entities& entities, std::span<const Visit> visits, Deferred&
                     [&](std::size_t at) { run_realm(entities, visits[at], deferred[at]); });
   for (Deferred& some : deferred) later.append(some);
   if (failure) std::rethrow_exception(failure);
+}
+
+void Scheduler::note_era(std::uint64_t tick) {
+  while (!eras_.empty() && eras_.back().first_tick > tick) eras_.pop_back();  // after a rewind
+  if (eras_.empty() || eras_.back().order != plan_->order) eras_.push_back({tick, plan_->order});
+}
+
+// A system that did not run then, as far as is known, is taken to have had its present place.
+detail::Stamp Scheduler::stamp_in(std::uint64_t tick, std::size_t place) const {
+  const auto next = std::ranges::upper_bound(eras_, tick, {}, &Era::first_tick);
+  if (next != eras_.begin() && next != eras_.end()) {
+    const std::vector<std::size_t>& order = (next - 1)->order;
+    const auto then = std::ranges::find(order, plan_->order[place]);
+    if (then != order.end()) place = static_cast<std::size_t>(then - order.begin());
+  }
+  return detail::stamp_of(tick, place + 1);
 }
 
 void Scheduler::run_realm(Entities& entities, const Visit& visit, Deferred& later) const {
@@ -220,7 +237,7 @@ void Scheduler::run_realm(Entities& entities, const Visit& visit, Deferred& late
                      .visit = &visit,
                      .number = clock,
                      .ticks = selects(declared.system, visit) ? lapse.ticks : 0,
-                     .since = detail::stamp_of(lapse.since.value_or(tick - 1), step),
+                     .since = stamp_in(lapse.since.value_or(tick - 1), turns.size()),
                      .now = detail::stamp_of(tick, step),
                      .dice = Dice(random_bits(realm.seed, purpose("system"), clock, declared.key)),
                      .later = Deferred(visit.realm.index)});

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <string>
@@ -30,8 +31,8 @@ class Scheduler {
   [[nodiscard]] bool any_at_full_rate() const { return plan_->any_at_full_rate; }
   // What the systems defer is added to `later`. One that throws stops only its own realm, which
   // then defers nothing; the first such exception is passed on.
-  void run(Entities& entities, std::span<const Visit> visits, Deferred& later) const;
-  void run(Entities& entities, const Visit& visit, Deferred& later) const {
+  void run(Entities& entities, std::span<const Visit> visits, Deferred& later);
+  void run(Entities& entities, const Visit& visit, Deferred& later) {
     run(entities, {&visit, 1}, later);
   }
 
@@ -45,9 +46,20 @@ class Scheduler {
     bool any_writes_sparse = false;
   };
 
+  // A stretch of ticks that ran in one order. A change's stamp holds its maker's step in that
+  // order.
+  struct Era {
+    std::uint64_t first_tick;
+    std::vector<std::size_t> order;
+  };
+
+  void note_era(std::uint64_t tick);
+  // When the system that is now at this place in the order ran, in an earlier tick.
+  [[nodiscard]] detail::Stamp stamp_in(std::uint64_t tick, std::size_t place) const;
   void run_realm(Entities& entities, const Visit& visit, Deferred& later) const;
 
   std::shared_ptr<const Plan> plan_ = std::make_shared<Plan>();
+  std::vector<Era> eras_;
 };
 
 // Ends a tick: what was deferred lands, and the entities' clock moves on, even if that throws.

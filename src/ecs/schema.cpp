@@ -11,6 +11,7 @@
 #include "core/random.hpp"
 #include "core/reader.hpp"
 #include "corrie/error.hpp"
+#include "ecs/sharing.hpp"
 
 namespace corrie {
 namespace {
@@ -55,10 +56,12 @@ void at_place_of(const Reader& given, Action action) {
 }  // namespace
 
 std::uint64_t Dice::bits() {
+  detail::Sharing::forbid_drawing(*this);
   return random_bits(seed_, drawn_++);
 }
 
 double Dice::fraction() {
+  detail::Sharing::forbid_drawing(*this);
   return random_fraction(seed_, drawn_++);
 }
 

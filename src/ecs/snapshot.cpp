@@ -65,7 +65,7 @@ struct Match {
 TypePtr type_described_by(const stored::Kind& kind) {
   std::string_view bytes = kind.description;
   const Value description = decode_value(bytes);
-  return read_description(kind.name, Reader(description, quote(kind.name)));
+  return read_stored_description(kind.name, Reader(description, quote(kind.name)));
 }
 
 Match match(const stored::Kind& kind, Schema& schema) {

@@ -6,17 +6,24 @@
 #include "corrie/error.hpp"
 #include "corrie/realm_view.hpp"
 #include "corrie/system.hpp"
+#include "ecs/sharing.hpp"
 #include "ecs/turn.hpp"
 
 namespace corrie {
 
 using detail::Access;
+using detail::Sharing;
 using detail::Turn;
 
 void Turn::refuse(const Definition& used, Access access) const {
   throw Error(fmt::format("system {0} {1} {2}, which is not among its `{1}`",
                           quote(declared->system.name),
                           access == Access::write ? "writes" : "reads", quote(used.name())));
+}
+
+void Sharing::refuse(std::string_view deed, std::string_view remedy) {
+  throw Error(fmt::format("system {} {} inside a parallel query; {}",
+                          quote(current()->declared->system.name), deed, remedy));
 }
 
 std::uint64_t Tick::number() const {
@@ -66,6 +73,7 @@ const Space& Tick::space() const {
 }
 
 Deferred& Tick::later() {
+  Sharing::forbid(*turn_, "calls later()", "take a corrie::Deferred& as a parameter");
   return turn_->later;
 }
 
@@ -103,6 +111,7 @@ const void* Tick::get(Entity entity, const Type& type) const {
 }
 
 void* Tick::write(Entity entity, const Type& type) {
+  Sharing::forbid(*turn_, "calls write()", "it can write only through its own parameters");
   detail::Store& store = turn_->entities->store();
   const Definition& component = store.component(type);
   turn_->require(component, Access::write);
@@ -110,6 +119,7 @@ void* Tick::write(Entity entity, const Type& type) {
 }
 
 void Tick::send(const Type& type, const void* event) {
+  Sharing::forbid(*turn_, "sends an event", "take a corrie::Deferred& and send it there");
   const Definition& kind = turn_->entities->store().event(type);
   turn_->require(kind, Access::write);
   std::vector<Turn::Outbox>& outboxes = turn_->outboxes;

@@ -16,6 +16,7 @@ namespace {
 struct Change {
   KeyPath path;
   const Value* value = nullptr;  // null erases
+  const Value* old = nullptr;
 };
 
 bool is_table(const Value& value) {
@@ -28,6 +29,11 @@ bool is_within(const KeyPath& path, const KeyPath& outer) {
 
 KeyPath parent_of(const KeyPath& path) {
   return {path.begin(), path.end() - 1};
+}
+
+// The JSON is compared for the sake of NaN.
+bool differ(const Value& a, const Value& b) {
+  return a != b && to_json(a) != to_json(b);
 }
 
 // What is added comes before what is erased, which may be the neighbour that it needs.
@@ -48,8 +54,8 @@ void find_changes(const Value* old, const Value& wanted, const KeyPath& path,
   } else if (old == nullptr && path.size() == 1 && is_table(wanted)) {
     const Value nothing = Value::table();  // a new part of the document is written table by table
     find_changes(&nothing, wanted, path, changes);
-  } else if (old == nullptr || (*old != wanted && to_json(*old) != to_json(wanted))) {
-    changes.push_back({path, &wanted});  // the JSON is compared for the sake of NaN
+  } else if (old == nullptr || differ(*old, wanted)) {
+    changes.push_back({path, &wanted, old});
   }
 }
 
@@ -64,7 +70,8 @@ class Editor {
   [[nodiscard]] const std::string& text() const { return text_; }
 
   void apply(const Change& change) {
-    if (change.value != nullptr && replace(change.path, *change.value)) return;
+    if (change.value != nullptr && replace(change)) return;
+    if (change.value == nullptr) keep_parent(change.path);
     while (erase_one(change.path)) {
     }
     if (change.value != nullptr) insert(change.path, *change.value);
@@ -109,14 +116,51 @@ class Editor {
     return toml_key(std::span(path).subspan(block.path.size())) + " = " + written(value);
   }
 
-  bool replace(const KeyPath& path, const Value& value) {
+  bool replace(const Change& change) {
     for (const Block& block : blocks_) {
-      const auto entry = std::ranges::find(block.entries, path, &Block::Entry::path);
+      const auto entry = std::ranges::find(block.entries, change.path, &Block::Entry::path);
       if (entry == block.entries.end()) continue;
-      splice(entry->value, entry->end, written(value));
+      rewrite(entry->value, entry->end, change.old, *change.value);
       return true;
     }
     return false;
+  }
+
+  // An array that keeps its length is rewritten item by item, so that the comments in it stay.
+  void rewrite(std::size_t begin, std::size_t end, const Value* old, const Value& value) {
+    const auto* const before = old != nullptr ? old->get_if<Value::Array>() : nullptr;
+    const auto* const after = value.get_if<Value::Array>();
+    if (before == nullptr || after == nullptr || before->size() != after->size()) {
+      return splice(begin, end, written(value));
+    }
+    const auto spans = array_items(text_, syntax_, begin);
+    for (std::size_t at = spans.size(); at-- > 0;) {
+      if (!differ(before->at(at), after->at(at))) continue;
+      rewrite(spans[at].first, spans[at].second, &before->at(at), after->at(at));
+    }
+  }
+
+  // A table that TOML only implies would go with its last key, so it is written out in its place.
+  void keep_parent(const KeyPath& path) {
+    const KeyPath parent = parent_of(path);
+    if (parent.size() < 2) return;
+    const auto holds_parent = [&](const auto& other) {
+      return is_within(other.path, parent) && !is_within(other.path, path);
+    };
+    for (const Block& block : blocks_) {
+      if (holds_parent(block) || std::ranges::any_of(block.entries, holds_parent)) return;
+    }
+    for (const Block& block : blocks_) {
+      if (is_within(block.path, path)) {
+        if (block.braced) continue;
+        return splice(block.begin, block.end,
+                      std::string("[").append(toml_key(parent)).append("]"));
+      }
+      for (const Block::Entry& entry : block.entries) {
+        if (!is_within(entry.path, path)) continue;
+        return splice(entry.begin, entry.end, written(block, parent, Value::table()));
+      }
+    }
   }
 
   // Erases one section or entry that lies within the path, if there is one.
@@ -158,6 +202,11 @@ class Editor {
       return splice(before + 1, block.end - 1, "");
     }
     if (at == 0) return splice(entry.begin, entry.end, "");
+    if (!is_blank(before + 1, entry.begin) && begins_line(entry.begin) &&
+        first_letter(entry.end) == '\n') {
+      text_.erase(line_begin(entry.begin), line_end(entry.end) - line_begin(entry.begin));
+      return splice(before, before + 1, "");
+    }
     text_.erase(entry.begin, entry.end - entry.begin);
     splice(before, is_blank(before + 1, entry.begin) ? entry.begin : before + 1, "");
   }
@@ -198,8 +247,22 @@ class Editor {
     if (!block.braced) {
       return insert_lines(line_end(sibling.end), indent_of(sibling.begin) + entry + "\n");
     }
-    const std::string gap = begins_line(sibling.begin) ? '\n' + indent_of(sibling.begin) : " ";
-    splice(sibling.end, sibling.end, "," + gap + entry);
+    const std::size_t at = past_remarks(sibling.end);
+    std::string gap = " ";
+    if (begins_line(sibling.begin) || (at > sibling.end && first_letter(at) == '\n')) {
+      gap = '\n' + indent_of(text_.find_first_not_of(" \t", line_begin(sibling.begin)));
+    }
+    text_.insert(sibling.end, 1, ',');
+    splice(at + 1, at + 1, gap + entry);
+  }
+
+  // The end of any JSON comments that follow on the same line.
+  [[nodiscard]] std::size_t past_remarks(std::size_t at) const {
+    while (first_letter(at) == '/') {
+      at = text_.find('/', at);
+      at = text_[at + 1] == '*' ? text_.find("*/", at + 2) + 2 : text_.find_first_of("\r\n", at);
+    }
+    return at;
   }
 
   // After the last of its nearest kin, or else at the end.

@@ -34,6 +34,17 @@ class Scanner {
     return std::move(blocks_);
   }
 
+  std::vector<std::pair<std::size_t, std::size_t>> items(std::size_t bracket) && {
+    std::vector<std::pair<std::size_t, std::size_t>> spans;
+    go_to(bracket);
+    scan_items(']', [&] {
+      const std::size_t begin = at_;
+      scan_value({}, false);
+      spans.emplace_back(begin, at_);
+    });
+    return spans;
+  }
+
  private:
   [[nodiscard]] char next() const { return at_ < text_.size() ? text_[at_] : '\0'; }
   [[nodiscard]] bool sees(std::string_view word) const {
@@ -133,6 +144,11 @@ class Scanner {
 
 std::vector<Block> outline(std::string_view text, Syntax syntax) {
   return Scanner(text, syntax).run();
+}
+
+std::vector<std::pair<std::size_t, std::size_t>> array_items(std::string_view text, Syntax syntax,
+                                                             std::size_t begin) {
+  return Scanner(text, syntax).items(begin);
 }
 
 }  // namespace corrie

@@ -1,11 +1,12 @@
 // Where each key and value lies in the text of a TOML or JSON document, which its parser has
-// already found sound. The items of arrays are passed over. Offsets are in bytes.
+// already found sound. Offsets are in bytes.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace corrie {
@@ -28,6 +29,11 @@ struct Block {
   std::vector<Entry> entries;
 };
 
+// The items of arrays are passed over.
 std::vector<Block> outline(std::string_view text, Syntax syntax);
+
+// Where each item begins and ends, in the array whose bracket is at `begin`.
+std::vector<std::pair<std::size_t, std::size_t>> array_items(std::string_view text, Syntax syntax,
+                                                             std::size_t begin);
 
 }  // namespace corrie

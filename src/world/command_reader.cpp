@@ -108,7 +108,7 @@ EntityName read_entity(const Reader& table) {
 
 Action read_spawn(const Reader& table) {
   Spawn spawn = {.values = read_values(table)};
-  if (table.find("flavour") || spawn.values.is_null()) spawn.flavour = table["flavour"].string();
+  if (const auto key = table.find("flavour")) spawn.flavour = key->string();
   if (const auto key = table.find("position")) spawn.position = key->vec3();
   if (const auto key = table.find("rotation")) {
     const std::vector<Reader> q = key->items(4);

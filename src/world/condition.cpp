@@ -163,9 +163,11 @@ class Parser {
 
   // A shell takes the quotes off flavour=="cow", so a lone word after text is text.
   Operand word_or_sum() {
-    const std::string_view word = next_word();
-    const std::string_view after = rest_.substr(word.size());
-    if (word.empty() || after.starts_with('.') || after.starts_with('[')) return sum();
+    const std::size_t name_length = next_word().size();
+    const std::string_view after = rest_.substr(name_length);
+    const bool is_path = name_length > 0 && (after.starts_with('.') || after.starts_with('['));
+    const std::string_view word = rest_.substr(0, rest_.find_first_of(" \t\r\n()&|<>=!'\""));
+    if (word.empty() || is_path) return sum();
     take(word);
     return constant(Kind::text, std::string(word));
   }

@@ -103,7 +103,12 @@ std::optional<Operand> identity_operand(std::string_view name, const Rows& rows)
     return Operand{Kind::number, [](Entity entity) { return static_cast<double>(entity.id()); }};
   }
   if (name == "name") return text([rows](Entity entity) { return rows.entities.name_of(entity); });
-  if (name == "realm") return text([rows](Entity entity) { return rows.realm_name(entity); });
+  if (name == "realm") {
+    Operand operand = text([rows](Entity entity) { return rows.realm_name(entity); });
+    Names& names = operand.choices.emplace();
+    for (const auto& realm : rows.realm_names) names.emplace_back(realm.second);
+    return operand;
+  }
   if (name != "flavour") return std::nullopt;
   Operand operand = text([rows](Entity entity) {
     const detail::Flavour* const flavour = rows.flavour_of(entity);
@@ -137,6 +142,10 @@ Operand field_operand(std::string_view root, std::span<const PathStep> steps, co
   };
   if (steps.empty()) {
     operand.present = [=](Entity entity) { return rows.find(entity, *definition) != nullptr; };
+  }
+  if (steps.empty() && type.kind == Type::Kind::record && type.fields.empty()) {
+    operand.kind = Kind::truth;  // a tag is true where the row has it, and false elsewhere
+    operand.value = [present = operand.present](Entity entity) { return present(entity); };
   }
   if (type.kind == Type::Kind::flavour) operand.choices = rows.flavours.catalogue().names();
   if (type.kind == Type::Kind::choice)

@@ -38,14 +38,12 @@ EntityTable::EntityTable(const World& world, const Selection& selection)
   std::vector<const Definition*> required;
   required.reserve(selection.with.size());
   for (const std::string& name : selection.with) required.push_back(&schema[name]);
+  for (const RealmId id : world.realms())
+    realm_names_.try_emplace(id.index, world.realm(id).name());
   const Condition meets = parse_condition(selection.where, rows);
 
   Query query = std::as_const(entities_).query();
   if (!selection.realm.empty()) query.in(world.realm(selection.realm).id());
-  query.each_span([&](std::span<const Entity> some) {
-    const RealmView realm = world.realm_of(some.front());
-    realm_names_.try_emplace(realm.id().index, realm.name());
-  });
   query.each([&](Entity entity) {
     const auto has = [&](const Definition* part) { return rows.find(entity, *part) != nullptr; };
     if (std::ranges::all_of(required, has) && meets(entity)) rows_.push_back(entity);

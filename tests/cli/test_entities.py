@@ -88,6 +88,8 @@ def herd(corrie):
         ("health.current != 5", lambda r: "health" in r and r["health"]["current"] != 5),
         ("not health.current >= 5", lambda r: r.get("health", {"current": 0})["current"] < 5),
         ("flavour=cow", lambda r: r["flavour"] == "cow"),
+        ("tame==true", lambda r: "tame" in r),
+        ("tame==false and realm=main", lambda r: "tame" not in r),
         ("!tame && bag.open", lambda r: "tame" not in r and r["bag"]["open"]),
         ("id > 30 or tame and id < 9", lambda r: r["id"] > 30 or ("tame" in r and r["id"] < 9)),
         ("(id > 30 OR tame) AND id < 9", lambda r: "tame" in r and r["id"] < 9),
@@ -104,6 +106,28 @@ def test_where_agrees_with_python(corrie, herd, where, meets):
     assert corrie.json("query", herd, "--where", where) == expected
 
 
+@pytest.mark.parametrize("name", ["big-cow", "vaché", "42"])
+def test_a_word_in_a_condition_needs_no_quotes(corrie, name):
+    spawns = [{"op": "spawn", "flavour": flavour} for flavour in ("big", name)]
+    scene = write_json("s.json", {"flavours": {"big": {}, name: {}}, "do": spawns})
+    rows = corrie.json("query", scene, "--where", f"(flavour={name})&&id>0")
+    assert [row["flavour"] for row in rows] == [name]
+
+
+def test_a_spawn_needs_neither_flavour_nor_values(corrie):
+    scene = write_json("s.json", {"do": [{"op": "spawn", "name": "a", "position": [1, 2, 3]}]})
+    (row,) = corrie.json("query", scene)
+    assert (row["name"], row["flavour"], row["position"]) == ("a", None, [1, 2, 3])
+
+
+def test_a_field_whose_range_excludes_zero_survives_a_save(corrie):
+    components = {"o": {"fields": {"a": {"type": "int32", "min": 1}}}}
+    spawn = {"op": "spawn", "values": {"o": {}}}
+    scene = write_json("s.json", {"components": components, "do": [spawn]})
+    corrie("run", scene, "--ticks", 1, "--out", "s.corrie")
+    assert corrie.json("query", "s.corrie")[0]["o"] == {"a": 1}
+
+
 def test_conditions_that_are_repeated_must_all_hold(corrie, herd):
     rows = corrie.json("query", herd, "--where", "id < 3 or id > 38", "--where", "tame")
     assert [row["id"] for row in rows] == [1, 40]
@@ -116,6 +140,7 @@ def test_conditions_that_are_repeated_must_all_hold(corrie, herd):
         ("--where", "helth.current < 3", 'did you mean "health"?'),
         ("--where", "health.curent < 3", 'did you mean "current"?'),
         ("--where", "flavour == 'cwo'", 'did you mean "cow"?'),
+        ("--where", "realm=mian", 'did you mean "main"?'),
         ("--where", "health < 3", "a whole table or list cannot be compared with a number"),
         ("--where", "health.current", "compare it with something"),
         ("--where", "position[3] > 0", "no item 3"),
@@ -157,7 +182,6 @@ def test_csv_and_the_aligned_table_keep_text_as_text(corrie):
         ("[components.health]\ntype = 'bool'", '1: "health" is defined already'),
         (SPAWN, '3: unknown flavour "f" in spawn'),
         (SPAWN + "tick = 99", '3: unknown flavour "f" in spawn'),
-        ("[[do]]\nop = 'spawn'", '1: spawn needs "flavour"'),
         (PLAIN + "position = [inf, 0, 0]", '5: item 1 of "position"'),
         (PLAIN + "position = [1e13, 0, 0]", '5: item 1 of "position"'),
         (PLAIN + "rotation = [0, 0, 0, 0]", '5: "rotation"'),
@@ -210,6 +234,51 @@ def test_an_edit_touches_nothing_else_in_the_file(corrie, farm, encoding, newlin
     corrie("flavours", "delete", farm, "ox")
     corrie("flavours", "set", farm, "calf", "speed=2.5", "health.max=30")
     assert farm.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("before", "edit", "after"),
+    [
+        (
+            "[flavours.a]\nposition = [\n  1, # x\n  2, # y\n  3 # z\n]\n",
+            "position.y=9",
+            "[flavours.a]\nposition = [\n  1, # x\n  9, # y\n  3 # z\n]\n",
+        ),
+        (
+            "[flavours]\na.health.max = 1 # first\nb.health.max = 2\n",
+            "--unset health",
+            "[flavours]\na = {} # first\nb.health.max = 2\n",
+        ),
+        (
+            "[flavours.a.health]\nmax = 1\n\n[flavours.b]\n",
+            "--unset health",
+            "[flavours.a]\n\n[flavours.b]\n",
+        ),
+    ],
+)
+def test_an_edit_keeps_comments_and_order(corrie, before, edit, after):
+    Path("s.toml").write_text(before)
+    corrie("flavours", "set", "s.toml", "a", *edit.split())
+    assert Path("s.toml").read_text() == after
+
+
+@pytest.mark.parametrize("comment", ["// about a", "/* about a */"])
+def test_a_json_comment_stays_with_its_flavour(corrie, comment):
+    file = Path("s.json")
+    before = '{"flavours": {\n  "a": {} ' + comment + "\n}}\n"
+    file.write_text(before)
+    corrie("flavours", "create", file, "b")
+    assert file.read_text() == '{"flavours": {\n  "a": {}, ' + comment + '\n  "b": {}\n}}\n'
+    corrie("flavours", "delete", file, "b")
+    assert file.read_text() == before
+
+
+def test_a_setting_for_text_is_text_even_if_it_looks_like_a_number(corrie):
+    components = {"label": {"type": "text"}, "bag": {"fields": {"mark": "text", "n": "int8"}}}
+    scene = write_json("s.json", {"components": components, "flavours": {"123": {}}})
+    corrie("flavours", "create", scene, "a", "base=123", "label=4.20", "bag.mark=true", "bag.n=7")
+    expected = {"base": "123", "label": "4.20", "bag": {"mark": "true", "n": 7}}
+    assert json.loads(Path(scene).read_text())["flavours"]["a"] == expected
 
 
 def test_a_json_scene_keeps_its_comments_too(corrie):

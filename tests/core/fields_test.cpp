@@ -204,5 +204,18 @@ TEST(Fields, ABadDescriptionIsRefused) {
   EXPECT_THAT(error({{"list", "vec3"}, {"count", 60'000}}), HasSubstr("more than 65536 bytes"));
 }
 
+TEST(Fields, ANumberWithNoDefaultStartsWithinItsRange) {
+  const auto start = [](const Value& description) {
+    const TypePtr type = described(description);
+    return to_value(*type, make_boxed(type).get());
+  };
+  EXPECT_EQ(start({{"type", "int32"}, {"min", 1.5}}), Value(2));
+  EXPECT_EQ(start({{"type", "float64"}, {"max", -0.5}}), Value(-0.5));
+  EXPECT_EQ(start({{"type", "int8"}, {"min", -3}, {"max", 3}}), Value(0));
+  EXPECT_EQ(start({{"list", "int8"}, {"count", 2}, {"min", 1}}), Value::array({1, 1}));
+  EXPECT_EQ(start({{"fields", {{"a", "int8"}}}, {"min", 4}})["a"], Value(4));
+  EXPECT_THAT(error_of([] { described({{"type", "int8"}, {"min", 300}}); }), HasSubstr("range"));
+}
+
 }  // namespace
 }  // namespace corrie

@@ -46,10 +46,15 @@ inline Entities sample_entities(int threads = 1) {
   return Entities(schema, threads);
 }
 
-inline void step(Entities& entities, const Scheduler& scheduler = {}) {
+inline void step(Entities& entities, Scheduler& scheduler) {
   Deferred later;
   scheduler.run(entities, Visit{.seconds = 0.05}, later);
   fence(entities, later);
+}
+
+inline void step(Entities& entities) {
+  Scheduler none;
+  step(entities, none);
 }
 
 // Stands in for a save file.

@@ -1,5 +1,8 @@
 #include <gmock/gmock.h>
 
+#include <limits>
+
+#include "core/description.hpp"
 #include "ecs/samples.hpp"
 
 namespace corrie::samples {
@@ -103,6 +106,29 @@ TEST(Snapshot, AnyDamageIsRefused) {
       *piece = whole;
     }
   }
+}
+
+struct Wayward {
+  double reach = std::numeric_limits<double>::infinity();
+  std::int32_t legs = 0;
+
+  static auto describe() {
+    return Record<Wayward>("wayward")
+        .field("reach", &Wayward::reach, {.max = std::numeric_limits<double>::infinity()})
+        .field("legs", &Wayward::legs, {.min = 1});
+  }
+};
+
+TEST(StoredDefaults, NeverFailALoad) {
+  Schema schema;
+  schema.define<Wayward>();
+  Entities entities(schema);
+  entities.spawn(Wayward{2, 4});
+  Shelf shelf;
+  shelf.save(entities);
+  const Entities loaded = shelf.load(Schema());
+  EXPECT_EQ(loaded.hash(), entities.hash());
+  EXPECT_EQ(description_of(*loaded.schema()["wayward"].type), description_of(*type_of<Wayward>()));
 }
 
 }  // namespace

@@ -154,6 +154,75 @@ TEST_F(Systems, SeeTheirOwnWritesToOtherRowsEvenInAFork) {
   EXPECT_EQ(fork.get<A>(ids[4])->value, 1);
 }
 
+TEST_F(Systems, AParallelQueryMayNotTouchWhatTheWholeSystemOwns) {
+  const Entity entity = entities.spawn(A{}, B{});
+  const auto error = [&](const std::function<void(Tick&)>& deed) {
+    const auto run = [&](Tick& tick) {
+      tick.query().parallel().each([&](const A&) { deed(tick); });
+      tick.later().send(Ping{static_cast<std::int64_t>(tick.dice().bits() % 2)});
+    };
+    scheduler = {};
+    add({.name = "s", .writes = {"a", "b", "p"}, .run = run, .guarded = false});
+    return error_of([&] { advance(); });
+  };
+  EXPECT_THAT(error([](Tick& tick) { (void)tick.later(); }),
+              HasSubstr(R"(system "s" calls later() inside a parallel query)"));
+  EXPECT_THAT(error([](Tick& tick) { tick.send(Ping{}); }), HasSubstr("sends an event"));
+  EXPECT_THAT(error([&](Tick& tick) { (void)tick.write<B>(entity); }), HasSubstr("write()"));
+  EXPECT_THAT(error([](Tick& tick) { tick.dice().bits(); }), HasSubstr("keyed"));
+  EXPECT_THAT(error([](Tick& tick) { tick.dice().between(0, 1); }), HasSubstr("keyed"));
+  EXPECT_THAT(error([](Tick& tick) { tick.query().each([](B&) {}); }), HasSubstr("only read"));
+  EXPECT_THAT(error([](Tick& tick) { tick.query().each([](Deferred&) {}); }),
+              HasSubstr("only read"));
+  EXPECT_EQ(error([](Tick& tick) { tick.dice().keyed(1).bits(); }), "no error");
+  EXPECT_EQ(error([](Tick& tick) { tick.query().each([](const B&) {}); }), "no error");
+}
+
+TEST_F(Systems, AParallelQueryLeavesWhatItReadsSharedWithAFork) {
+  const Entity entity = entities.spawn(A{}, B{});
+  const auto read = [](Tick& tick) {
+    tick.query().parallel().each([&](const A&) { tick.query().each([](const B&) {}); });
+  };
+  add({.name = "read", .writes = {"a", "b"}, .run = read});
+  const Entities fork = entities;
+  advance();
+  EXPECT_EQ(entities.get<A>(entity), fork.get<A>(entity));
+  EXPECT_EQ(entities.get<B>(entity), fork.get<B>(entity));
+}
+
+TEST_F(Systems, ADeferredChangeThatFailsStopsNoOther) {
+  for (const std::string name : {"first", "second"}) {
+    const auto defer = [name](Tick& tick) {
+      tick.later().call([name](Entities&) { throw Error(name); });
+      tick.later().spawn(A{});
+    };
+    add({.name = name, .run = defer});
+  }
+  EXPECT_EQ(error_of([&] { advance(); }), "first");
+  EXPECT_EQ(entities.size(), 2U);
+}
+
+TEST_F(Systems, MissNothingWhenAnotherIsAddedBeforeThem) {
+  const Entity entity = entities.spawn(A{});
+  std::vector<std::size_t> changes;
+  std::vector<std::size_t> pings;
+  const auto watch = [&](Tick& tick) {
+    changes.push_back(tick.query().changed<A>().count());
+    pings.push_back(tick.events<Ping>().size());
+  };
+  const auto act = [&](Tick& tick) {
+    ++tick.write<A>(entity)->value;
+    tick.send(Ping{});
+  };
+  add({.name = "watch", .reads = {"a", "p"}, .run = watch});
+  add({.name = "act", .writes = {"a", "p"}, .run = act});
+  advance();
+  for (const char* name : {"one", "two"}) add({.name = name, .before = {"watch"}, .run = idle});
+  advance(), advance();
+  EXPECT_THAT(changes, ElementsAre(1, 1, 1));
+  EXPECT_THAT(pings, ElementsAre(0, 1, 1));
+}
+
 // Systems that run side by side, in parallel within themselves, and that spawn and destroy.
 void drift(Tick& tick) {
   tick.query().parallel().each([](Position& at, const Velocity& v) { at = {at + v}; });
