@@ -1,5 +1,8 @@
 #include <algorithm>
+#include <array>
 #include <cstring>
+#include <memory>
+#include <numeric>
 #include <string>
 #include <vector>
 
@@ -92,28 +95,57 @@ Costs race(std::string name, std::string peer, FunctionRef<void()> ours,
   return {std::move(name), std::move(peer), first, second, "us"};
 }
 
-// Both worlds are forks of one, and the busy realm's rows lie where they were first put.
-std::vector<Row> among_others() {
+void add_sleepers(World& world) {
+  for (int number = 0; number < crowd; ++number)
+    populate(world, world.open_realm(sleeper(number)), 10);
+}
+
+// Whole rounds of the history are timed, since its checks and snapshots cover dormant realms too.
+// The two take turns tick by tick, and each tick of a round counts at its best.
+Row tick_among_sleepers() {
+  World alone = new_world();
+  populate(alone, main_realm, 100'000);
+  const RealmId valley =
+      alone.open_realm({.terrain = std::make_shared<Heightfield>(generate_valley()),
+                        .climate = Climate::temperate(40)});
+  alone.apply(valley, PourDepth{0.1});
+  World among = alone.fork();
+  add_sleepers(among);
+
+  const std::array worlds = {&among, &alone};
+  for (World* world : worlds) world->step();
+  std::array<std::vector<double>, 2> best;
+  best.fill(std::vector<double>(HistoryOptions().snapshot_every, 1e9));
+  for (int round = 0; round < 4; ++round) {
+    for (std::size_t tick = 0; tick < best[0].size(); ++tick) {
+      for (const std::size_t side : {tick % 2, 1 - tick % 2}) {
+        best[side][tick] =
+            std::min(best[side][tick], time_of([&] { worlds[side]->step(); }).cpu * 1e3);
+      }
+    }
+  }
+  const auto mean = [](const std::vector<double>& times) {
+    return std::reduce(times.begin(), times.end()) / static_cast<double>(times.size());
+  };
+  return times_more({"a tick among 50,000 dormant", "alone", mean(best[0]), mean(best[1]), "ms"},
+                    1.02);
+}
+
+Row walk_among_others() {
   World alone = new_world();
   populate(alone, main_realm, 10'000);
   World among = alone.fork();
-  for (int number = 0; number < crowd; ++number)
-    populate(among, among.open_realm(sleeper(number)), 10);
-
+  add_sleepers(among);
   const auto walk = [](const World& world) {
     double sum = 0;
     for (int pass = 0; pass < 10; ++pass)
       world.realm().query().each([&](const Health& health) { sum += health.current; });
     keep(sum);
   };
-  return {times_more(race(
-                         "a tick among 50,000 dormant", "alone", [&] { among.step(10); },
-                         [&] { alone.step(10); }),
-                     1.02),
-          times_more(race(
-                         "a walk among 500,000 others", "alone", [&] { walk(among); },
-                         [&] { walk(alone); }),
-                     1.02)};
+  return times_more(
+      race(
+          "a walk among 500,000 others", "alone", [&] { walk(among); }, [&] { walk(alone); }),
+      1.02);
 }
 
 Row spread() {
@@ -211,7 +243,8 @@ Row forking() {
 
 std::vector<Row> run_suite() {
   std::vector<Row> rows = footprints();
-  for (Row& row : among_others()) rows.push_back(std::move(row));
+  rows.push_back(tick_among_sleepers());
+  rows.push_back(walk_among_others());
   rows.push_back(spread());
   rows.push_back(in_parallel());
   rows.push_back(searching());

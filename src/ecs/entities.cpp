@@ -104,6 +104,14 @@ const Archetype& archetype_of(Store& store, std::span<const Entities::Part> part
   return store.tables.add(std::move(components), *store.schema);
 }
 
+void hash_records(const Store& store, Hasher& hasher, std::size_t first, std::size_t end) {
+  for (std::size_t index = first; index < std::min(end, store.realms.size()); ++index) {
+    const detail::RealmRecord& realm = store.realms[index];
+    if (realm.births == 0 && realm.events.empty()) continue;
+    realm.events.hash_into(hasher.add(std::uint64_t{index}, realm.births));
+  }
+}
+
 void construct(const Type& type, void* room, const void* value) {
   if (value == nullptr) {
     type.construct(type, room);
@@ -309,8 +317,10 @@ std::pair<const void*, std::size_t> Entities::events(const Type& type, RealmInde
 std::uint64_t Entities::hash() const {
   const Store& store = *store_;
   Hasher hasher;
-  store.tables.hash_into(hasher);
-  Hash sparse = 0;  // a sum, which is the same in any order of definition
+  constexpr std::size_t group = detail::RealmHashes::group_realms;
+  store.tables.ids().hash_into(hasher);
+  store.tables.hash_into(hasher, 0, group);  // main is in this one, so it is not worth remembering
+  Hash sparse = 0;                           // a sum, which is the same in any order of definition
   for (const std::uint32_t id : store.sparse_ids) {
     if (store.sparse[id].size() == 0) continue;
     Hasher own;
@@ -318,10 +328,16 @@ std::uint64_t Entities::hash() const {
     sparse += own.result();
   }
   if (sparse != 0) hasher.add(sparse);
-  for (std::size_t index = 0; index < store.realms.size(); ++index) {
-    const detail::RealmRecord& realm = store.realms[index];
-    if (realm.births == 0 && realm.events.empty()) continue;
-    realm.events.hash_into(hasher.add(std::uint64_t{index}, realm.births));
+  hash_records(store, hasher, 0, group);
+  const std::size_t realms = std::max(store.realms.size(), store.tables.realm_count());
+  for (std::size_t first = group; first < realms; first += group) {
+    const Hash others = store.tables.hashes().of(first / group, [&] {
+      Hasher own;
+      store.tables.hash_into(own, first, first + group);
+      hash_records(store, own, first, first + group);
+      return own.result();
+    });
+    if (others != 0) hasher.add(others);
   }
   return hasher.result();
 }

@@ -12,6 +12,7 @@ namespace corrie::detail {
 
 RealmRecord& Store::realm(RealmIndex index) {
   require_realm(index);
+  tables.hashes().forget(index);
   if (index >= realms.size()) realms.resize(std::size_t{index} + 1);
   return realms[index];
 }

@@ -78,9 +78,8 @@ void* Tables::move(Entity entity, Location from, RealmIndex realm, const Archety
   return room;
 }
 
-void Tables::hash_into(Hasher& hasher) const {
-  ids_.hash_into(hasher);
-  for (std::size_t realm = 0; realm < realms_.size(); ++realm) {
+void Tables::hash_into(Hasher& hasher, std::size_t first, std::size_t end) const {
+  for (std::size_t realm = first; realm < std::min(end, realms_.size()); ++realm) {
     for (const Table& table : realms_[realm]) {
       hasher.add(std::uint64_t{realm}, table.archetype->key);
       for (const std::uint32_t number : table.chunks) {
@@ -97,6 +96,7 @@ std::vector<Table>::iterator Tables::place_of(RealmIndex realm, const Archetype&
 }
 
 std::uint32_t Tables::chunk_with_room(RealmIndex realm, const Archetype& archetype) {
+  hashes_.forget(realm);
   if (realm >= realms_.size()) realms_.resize(std::size_t{realm} + 1);
   auto table = place_of(realm, archetype);
   if (table == realms_[realm].end() || table->archetype != &archetype) {
@@ -121,6 +121,7 @@ std::uint32_t Tables::chunk_with_room(RealmIndex realm, const Archetype& archety
 void Tables::erase(Location at) {
   Chunk& chunk = chunks_[at.chunk];
   const RealmIndex realm = chunk.realm;
+  hashes_.forget(realm);
   const auto table = place_of(realm, *chunk.archetype);
   Chunk& last = chunks_[table->chunks.back()];
   for (std::size_t column = 0; column < chunk.columns.size(); ++column) {

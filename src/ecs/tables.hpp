@@ -16,6 +16,7 @@
 #include "corrie/schema.hpp"
 #include "ecs/column.hpp"
 #include "ecs/id_table.hpp"
+#include "ecs/realm_hashes.hpp"
 
 namespace corrie::detail {
 
@@ -58,6 +59,7 @@ class Tables {
   [[nodiscard]] std::span<const Chunk> chunks() const { return chunks_; }
   [[nodiscard]] const Chunk& chunk(std::uint32_t number) const { return chunks_[number]; }
   [[nodiscard]] Column& writable(std::uint32_t chunk, std::size_t column) {
+    hashes_.forget(chunks_[chunk].realm);
     return chunks_[chunk].columns[column].write();
   }
   [[nodiscard]] std::size_t realm_count() const { return realms_.size(); }
@@ -78,7 +80,10 @@ class Tables {
   // memory is returned.
   void* move(Entity entity, Location from, RealmIndex realm, const Archetype& archetype, Stamp now);
 
-  void hash_into(Hasher& hasher) const;
+  // The rows of the realms from `first` up to, but not including, `end`.
+  void hash_into(Hasher& hasher, std::size_t first, std::size_t end) const;
+  [[nodiscard]] RealmHashes& hashes() { return hashes_; }
+  [[nodiscard]] const RealmHashes& hashes() const { return hashes_; }
 
  private:
   friend class Snapshot;
@@ -95,6 +100,7 @@ class Tables {
   std::vector<std::vector<Table>> realms_;
   Page<Archetypes> archetypes_ = make_page<Archetypes>();
   std::size_t size_ = 0;
+  RealmHashes hashes_;  // a cache
 };
 
 }  // namespace corrie::detail

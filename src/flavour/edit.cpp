@@ -109,7 +109,9 @@ void renumber_after(FlavourId gone, Entities& entities) {
     const auto [column, row] = store.find_writable(entity, *held);
     renumber(*held->type, column->values.at(row));
   }
-  for (detail::RealmRecord& realm : store.realms) realm.events.rewrite(renumber);
+  for (RealmIndex index = 0; index < store.realms.size(); ++index) {
+    if (!store.realms[index].events.empty()) store.realm(index).events.rewrite(renumber);
+  }
 }
 
 }  // namespace

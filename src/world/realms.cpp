@@ -26,6 +26,7 @@ std::size_t& count_of(RealmCounts& counts, RealmState state) {
 }
 
 detail::RealmRecord& record_of(Entities& entities, RealmIndex index) {
+  entities.store().tables.hashes().forget(index);
   std::vector<detail::RealmRecord>& records = entities.store().realms;
   if (index >= records.size()) records.resize(std::size_t{index} + 1);
   return records[index];

@@ -151,6 +151,37 @@ TEST(Realms, AWalkOrACountOfOneThatIsNotOpenIsRefused) {
   EXPECT_THAT(refusal([&] { (void)world.realm("celar"); }), HasSubstr("did you mean \"cellar\""));
 }
 
+TEST(Realms, TheHashOfManyIsTheSameWhetherOrNotItWasTakenAlongTheWay) {
+  const auto history = [](bool peek) {
+    World world({.threads = 1});
+    world.keep_history({.enabled = false});
+    world.entities().define<Follows>(Role::event);
+    world.add_system(wander());
+    for (int n = 0; n < 200; ++n) world.open_realm({.when_unobserved = Unobserved::sleep});
+    const RealmId near = {70};
+    const RealmId far = {190};
+    Entity entity;
+    const std::vector<std::function<void()>> changes = {
+        [&] { entity = spawn_at(world, far, {}); },
+        [&] { world.entities().write<Position>(entity)->x = 1; },
+        [&] { world.entities().add<Health>(entity); },
+        [&] { world.entities().send(Follows{}, near.index); },
+        [&] {
+          world.apply(Teleport{entity, world.realm(near).name()});
+        },
+        [&] { world.step(); },
+        [&] { world.entities().destroy(entity); },
+        [&] { world.apply(far, CloseRealm{}); }};
+    std::vector<std::uint64_t> hashes;
+    for (const auto& change : changes) {
+      change();
+      hashes.push_back(peek ? world.hash() : world.fork().hash());
+    }
+    return hashes;
+  };
+  EXPECT_EQ(history(true), history(false));
+}
+
 TEST(Teleport, FromASystemItLandsAtTheFenceAndKeepsTheIdNameAndComponents) {
   World world({.threads = 1});
   const RealmId cellar = world.open_realm({.name = "cellar"});
