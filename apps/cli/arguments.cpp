@@ -101,7 +101,8 @@ CLI::App& add_run_command(CLI::App& parent, const char* name, const char* help, 
                    "Never changes a result (default: one a core)", max_threads);
   command
       .add_option_function<std::string>(
-          "--realm", [&](const std::string& realm) { request.realm = realm; },
+          "--realm",
+          [&](const std::string& realm) { request.realm = realm == "0" ? "main" : realm; },
           "The realm to export, query, draw (default: main) or sum up (default: all)")
       ->type_name("NAME");
   add_output(command, "--picture", request.picture, ".png", "Draw a map of the result");

@@ -50,6 +50,12 @@ Command rain_of(const RunRequest& request) {
   return Command::from(pour);
 }
 
+// Rain on a realm that sleeps would lie where it fell.
+void keep_running(World& world, const std::string& name) {
+  const RealmView realm = world.realm(name);
+  if (realm.pins() == 0) world.apply(realm.id(), Pin{});
+}
+
 // --rain changes the scene before --set does, so that a user can still close the edges.
 ScenePlan plan_run(const RunRequest& request) {
   SceneText text = read_source(request.source);
@@ -248,6 +254,7 @@ std::string answer(const RunRequest& request) {
 
   BuiltScene scene = saved ? resume(request) : build_scene(std::move(plan));
   check_realm(request, scene.world, realms_to_come(scene.world));
+  if (request.rain_mm) keep_running(scene.world, request.realm.value_or("main"));
   for (const std::string& warning : scene.warnings) tell("warning", warning);
   if (request.until_rest && !request.ticks && scene.world.climate().moisture > 0) {
     tell("note", "this climate keeps bringing rain; for a world that rests, try --rain MM");

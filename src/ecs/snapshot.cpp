@@ -201,8 +201,8 @@ class detail::Snapshot {
 
   static void save(const Tables& tables, stored::Index& index, KeepPage keep) {
     save(tables.ids(), index, keep);
-    for (const std::vector<Table>& realm : tables.realms_) {
-      for (const Table& table : realm) {
+    for (RealmIndex realm = 0; realm < tables.realm_count(); ++realm) {
+      for (const Table& table : tables.in(realm)) {
         for (const std::uint32_t number : table.chunks) {
           const Chunk& chunk = tables.chunk(number);
           stored::Rows rows = {chunk.realm, keep_ids(chunk.ids.hash(), chunk.ids->at, keep),

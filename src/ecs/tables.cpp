@@ -80,7 +80,7 @@ void* Tables::move(Entity entity, Location from, RealmIndex realm, const Archety
 
 void Tables::hash_into(Hasher& hasher, std::size_t first, std::size_t end) const {
   for (std::size_t realm = first; realm < std::min(end, realms_.size()); ++realm) {
-    for (const Table& table : realms_[realm]) {
+    for (const Table& table : in(static_cast<RealmIndex>(realm))) {
       hasher.add(std::uint64_t{realm}, table.archetype->key);
       for (const std::uint32_t number : table.chunks) {
         hasher.add(chunks_[number].ids.hash());
@@ -91,16 +91,17 @@ void Tables::hash_into(Hasher& hasher, std::size_t first, std::size_t end) const
 }
 
 std::vector<Table>::iterator Tables::place_of(RealmIndex realm, const Archetype& archetype) {
-  return std::ranges::lower_bound(realms_[realm], archetype.key, {},
+  return std::ranges::lower_bound(realms_[realm].write(), archetype.key, {},
                                   [](const Table& table) { return table.archetype->key; });
 }
 
 std::uint32_t Tables::chunk_with_room(RealmIndex realm, const Archetype& archetype) {
   hashes_.forget(realm);
   if (realm >= realms_.size()) realms_.resize(std::size_t{realm} + 1);
+  if (!realms_[realm]) realms_[realm] = make_page<std::vector<Table>>();
   auto table = place_of(realm, archetype);
-  if (table == realms_[realm].end() || table->archetype != &archetype) {
-    table = realms_[realm].insert(table, {&archetype, {}});
+  if (table == realms_[realm]->end() || table->archetype != &archetype) {
+    table = realms_[realm].write().insert(table, {&archetype, {}});
   } else if (chunks_[table->chunks.back()].rows < chunk_rows) {
     return table->chunks.back();
   }
@@ -136,7 +137,7 @@ void Tables::erase(Location at) {
   last = {};
   free_chunks_.push_back(table->chunks.back());
   table->chunks.pop_back();
-  if (table->chunks.empty()) realms_[realm].erase(table);
+  if (table->chunks.empty()) realms_[realm].write().erase(table);
 }
 
 }  // namespace corrie::detail

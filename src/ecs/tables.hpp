@@ -64,7 +64,7 @@ class Tables {
   }
   [[nodiscard]] std::size_t realm_count() const { return realms_.size(); }
   [[nodiscard]] std::span<const Table> in(RealmIndex realm) const {
-    return realm < realms_.size() ? realms_[realm] : std::span<const Table>();
+    return realm < realms_.size() && realms_[realm] ? *realms_[realm] : std::span<const Table>();
   }
   [[nodiscard]] std::size_t size() const { return size_; }
 
@@ -97,7 +97,7 @@ class Tables {
   IdTable ids_;
   std::vector<Chunk> chunks_;
   std::vector<std::uint32_t> free_chunks_;
-  std::vector<std::vector<Table>> realms_;
+  std::vector<Page<std::vector<Table>>> realms_;  // empty for a realm that has had no rows
   Page<Archetypes> archetypes_ = make_page<Archetypes>();
   std::size_t size_ = 0;
   RealmHashes hashes_;  // a cache

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/binary.hpp"
+#include "core/fields.hpp"
 #include "core/reader.hpp"
 #include "world/checks.hpp"
 #include "world/entity_commands.hpp"
@@ -99,6 +100,18 @@ void check_now(const State& state, const Command& command) {
   citing(place_of(command), command.action, [&] { check_realm_command(state.realms, command); });
 }
 
+Vec3 birthplace(const Spawn& spawn, const Flavours& flavours) {
+  if (spawn.position) return *spawn.position;
+  const Value* const given = spawn.values.find("position");
+  const FlavourId flavour = flavours.find(spawn.flavour);
+  const Position* const initial = flavour ? flavours.get<Position>(flavour) : nullptr;
+  Position position = initial != nullptr ? *initial : Position();
+  if (given != nullptr && !given->is_null()) {
+    read_fields(*type_of<Position>(), &position, Reader(*given, R"("position")"));
+  }
+  return position;
+}
+
 Outcome perform(World& world, const Schedule::Entry& entry) {
   if (const auto* const call = std::get_if<Call>(&entry.action)) {
     carry_out(world, *call, entry.realm, entry.place);
@@ -106,13 +119,23 @@ Outcome perform(World& world, const Schedule::Entry& entry) {
   }
   State& state = world.state();
   const RealmIndex index = *state.realms.find(entry.realm);
-  if (is_about_entities(entry.action))
+  Entities& entities = state.population.entities;
+  const auto check_arrival = [&](RealmIndex realm, FunctionRef<std::optional<Vec3>()> position) {
+    if (!state.realms[realm].charter->bounds) return;
+    citing(entry.place, entry.action, [&] { check_entry(state.realms[realm], position()); });
+  };
+  if (const auto* const spawn = std::get_if<Spawn>(&entry.action)) {
+    check_arrival(index, [&] { return birthplace(*spawn, state.population.flavours); });
+  }
+  if (is_about_entities(entry.action)) {
     return carry_out(entry, index, state.population, state.schedule);
+  }
   if (const auto* const teleport = std::get_if<Teleport>(&entry.action)) {
-    const Entity entity =
-        find_entity(state.population.entities, Reader(entry.keys, "teleport")["entity"]);
+    const Entity entity = find_entity(entities, Reader(entry.keys, "teleport")["entity"]);
     const RealmIndex to = state.realms.named(teleport->to);
-    relocate(state.population.entities, entity, to, teleport->position);
+    const Position* const own = entities.get<Position>(entity);
+    if (own != nullptr) check_arrival(to, [&] { return teleport->position.value_or(*own); });
+    relocate(entities, entity, to, teleport->position);
     wake(state, to);
     return {};
   }

@@ -132,6 +132,10 @@ void require_agreement(const Realms& realms, RealmIndex index, const RealmOption
   if (asked.model) require_same_shape(slot, realms.at(*asked.model));
   const auto voxel_size = options.terrain ? options.terrain->cell_size : options.voxel_size;
   require_shape(slot, shape_of(options.size, voxel_size, options.bounds, options.grid), "here");
+  if (options.tick_rate && *options.tick_rate != slot.realm->tick_rate()) {
+    throw Error(fmt::format(R"(the "tick_rate" of realm {} is {} for good, and here it is {})",
+                            quote(options.name), slot.realm->tick_rate(), *options.tick_rate));
+  }
   if (asked.parent && asked.parent != slot.charter->parent) {
     throw Error(fmt::format(R"(realm {} is open already, and its "parent" is not {})",
                             quote(options.name), quote(options.parent)));

@@ -128,6 +128,7 @@ class CarryOut {
   [[nodiscard]] Outcome reopen(RealmIndex index, const RealmOptions& options) const {
     require_not_closing(realms_[index]);
     require_agreement(realms_, index, options);
+    if (options.pinned && realms_[index].pace.pins == 0) CarryOut(state_, index)(Pin{});
     CarryOut(state_, index)(
         SetRealm{options.when_unobserved, options.divisor, options.sleep_after, options.tags});
     return {.realm = realms_.id_of(index)};

@@ -99,6 +99,13 @@ def test_commands_open_copy_pin_reset_empty_and_close_realms(corrie):
     assert (closed["realms"]["closing"], closed["entities"]) == (0, 1)
 
 
+def test_rain_pins_a_realm_that_would_sleep(corrie):
+    source = scene("[realms.a]\nsize = [4, 4, 4]\nwhen_unobserved = 'sleep'")
+    summary = corrie.json("run", source, "--rain", 500, "--until-rest", "--realm", "a")
+    assert summary["water"]["removed"] > 0
+    assert corrie.json("run", source, "--realm", 0)["size"] == [64, 32, 64]
+
+
 def test_tiers_show_in_a_query(corrie):
     source = scene("""
         do = [{op = "spawn", values = {viewpoint = {}}},

@@ -226,6 +226,10 @@ TEST(Teleport, AnInvalidTargetIsRefusedAtTheCallAndNeverAtTheFence) {
     expect_refused(world, {Spawn{}, tick, "closing"}, "is closing");
     expect_refused(world, {Spawn{.position = Vec3{0, -2, 0}}, tick, "box"}, "outside realm");
   }
+  const Value astray = {{"position", Vec3{9, 0, 0}}};
+  expect_refused(world, {Spawn{.values = astray}, {}, "box"}, "outside realm");
+  world.apply(Set{hero, astray});
+  expect_refused(world, {Teleport{hero, "box"}}, "outside realm");
   Entity made;
   for (const RealmIndex index : {closing.index, 99U}) {
     EXPECT_THROW(world.entities().spawn_into({&made, 1}, index, {}), Error);
@@ -274,10 +278,13 @@ TEST(Catalogue, ARegistrationThatContradictsItIsRefusedAndOneThatAgreesKeepsTheR
   expect_contradiction("\"cell_size\"", [](RealmOptions& o) { o.grid->cell_size = 2; });
   expect_contradiction("\"hysteresis\"", [](RealmOptions& o) { o.grid->hysteresis = 0; });
   expect_contradiction("\"flat\"", [](RealmOptions& o) { o.grid->flat = true; });
+  expect_contradiction("\"tick_rate\"", [](RealmOptions& o) { o.tick_rate = 5; });
   expect_contradiction("\"parent\"", [](RealmOptions& o) { o.parent = "main"; });
   const std::uint64_t before = world.hash();
   EXPECT_EQ(world.open_realm(keep), id);
   EXPECT_EQ(world.hash(), before);
+  for (int n = 0; n < 2; ++n) world.open_realm({.name = "keep", .pinned = true});
+  EXPECT_EQ(world.realm(id).pins(), 1U);
 }
 
 TEST(Catalogue, ItsSlotsAloneRebuildItWithNoRegistration) {
