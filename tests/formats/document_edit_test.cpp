@@ -32,7 +32,7 @@ TEST(DocumentEdit, WritesANewKeyAsItsNeighboursAreWritten) {
             "flavours.a.x = 1\nflavours.a.y = 2\n");
   EXPECT_EQ(with("# Empty\n", b), "# Empty\n\n[flavours.b]\nx = 2\n");
   EXPECT_EQ(with("{\n  \"do\": [] // none\n}", b, Syntax::json),
-            "{\n  \"do\": [],\n  \"flavours\": {\"b\": {\"x\": 2}} // none\n}");
+            "{\n  \"do\": [], // none\n  \"flavours\": {\"b\": {\"x\": 2}}\n}");
 }
 
 // Every leaf by its path, which is a form that the order of keys does not reach.
