@@ -373,6 +373,7 @@ TEST(Lifecycle, AnIndexIsReusedAtOnceAndAnOldIdNeverNamesTheNewRealm) {
   World world;
   const RealmId first = open_flooding(world, {});
   const RealmView view = world.realm(first);
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): the realm is about to close
   const std::string name = view.name();
   world.apply(first, CloseRealm{});
   for (int round = 0; round < 300; ++round) {
