@@ -48,14 +48,19 @@ Pond dam(Int3 size) {
 
 void dam_break(Rows& rows) {
   const Pond start = dam({128, 12, 4});
-  const Time ours = best_of(50, [&] { require(Pond(start).settle(10'000), "no rest"); });
-  Baseline baseline(start);
-  const Time theirs = time_of([&] {
-    while (baseline.flow()) continue;
-  });
-  require(baseline.total() == start.ledger().liquid, "the baseline leaks");
-  rows.push_back(
-      times_less({"dam break to rest", per_voxel, ours.cpu * 1e3, theirs.cpu * 1e3, "ms"}, 2000));
+  const auto our_time = [&] {
+    return best_of(50, [&] { require(Pond(start).settle(10'000), "no rest"); }).cpu * 1e3;
+  };
+  const auto their_time = [&] {
+    Baseline baseline(start);
+    const Time time = time_of([&] {
+      while (baseline.flow()) continue;
+    });
+    require(baseline.total() == start.ledger().liquid, "the baseline leaks");
+    return time.cpu * 1e3;
+  };
+  const auto [ours, theirs] = best_in_turn(3, our_time, their_time);
+  rows.push_back(times_less({"dam break to rest", per_voxel, ours, theirs, "ms"}, 2000));
 
   double slowest = 0;
   for (int length = 64; length <= 2048; length += length < 256 ? 1 : 16) {
