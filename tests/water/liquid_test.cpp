@@ -126,20 +126,14 @@ TEST(Liquid, AMirroredWorldGivesTheMirroredResult) {
   constexpr Int3 size{45, 20, 38};
   for (std::uint64_t seed = 0; seed < 4; ++seed) {
     const auto plain = run_placed(seed, size, [](Box box) { return box; });
-    EXPECT_TRUE(plain == run_placed(seed, size,
-                                    [&](Box box) {
-                                      box.low.x =
-                                          size.x - std::exchange(box.high.x, size.x - box.low.x);
-                                      return box;
-                                    }))
-        << seed;
-    EXPECT_TRUE(plain == run_placed(seed, size,
-                                    [&](Box box) {
-                                      box.low.z =
-                                          size.z - std::exchange(box.high.z, size.z - box.low.z);
-                                      return box;
-                                    }))
-        << seed;
+    for (const auto axis : {&Int3::x, &Int3::z}) {
+      const auto mirror = [&](Box box) {
+        box.low.*axis = size.*axis - std::exchange(box.high.*axis, size.*axis - box.low.*axis);
+        return box;
+      };
+      EXPECT_TRUE(plain == run_placed(seed, size, mirror))
+          << seed << (axis == &Int3::x ? " in x" : " in z");
+    }
   }
 }
 
