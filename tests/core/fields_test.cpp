@@ -7,6 +7,7 @@
 
 #include "core/binary.hpp"
 #include "core/description.hpp"
+#include "core/error_of.hpp"
 
 namespace corrie {
 namespace {
@@ -78,16 +79,6 @@ std::shared_ptr<void> made(const TypePtr& type, const Value& value) {
 
 TypePtr described(const Value& description) {
   return read_description("pack", Reader(description, "pack"));
-}
-
-template <class Action>
-std::string error_of(Action action) {
-  try {
-    action();
-  } catch (const Error& error) {
-    return error.what();
-  }
-  return "no error";
 }
 
 std::string error_reading(std::string_view key, Value value) {

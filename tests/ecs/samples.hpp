@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/error_of.hpp"
 #include "corrie/entities.hpp"
 #include "corrie/error.hpp"
 #include "ecs/scheduler.hpp"
@@ -80,16 +81,6 @@ inline Entities reloaded(const Entities& entities) {
   Shelf shelf;
   shelf.save(entities);
   return shelf.load(entities.schema());
-}
-
-template <class Action>
-std::string error_of(Action action) {
-  try {
-    action();
-  } catch (const Error& error) {
-    return error.what();
-  }
-  return "no error";
 }
 
 }  // namespace corrie::samples
