@@ -17,6 +17,7 @@ corrie_module(voxel
     terrain_columns.cpp
     terrain_heightfield.cpp
     terrain_layers.cpp
+    terrain_residency.cpp
     valley.cpp
   USES core
   LIBRARIES ${OPENVDB_LIBRARY} TBB::tbb)

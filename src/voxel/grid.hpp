@@ -101,6 +101,8 @@ struct Edit {
   void include(const Edit& other, Int3 shift = {});
 };
 
+struct Residency;
+
 class Grid {
  public:
   // The new word of a voxel, from its old one and the word of the same voxel in another grid.
@@ -111,6 +113,7 @@ class Grid {
     Box within;  // no coordinate is negative
     const ColumnSet* except = nullptr;
     const Grid* beside = nullptr;
+    const Residency* only = nullptr;  // null for every stack
   };
 
   [[nodiscard]] Word get(Int3 at) const;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "voxel/grid.hpp"
+#include "voxel/residency.hpp"
 
 namespace corrie {
 namespace {
@@ -186,6 +187,7 @@ Edit Grid::rewrite(const Rewrite& where, Rule rule) {
   Rewriter rewriter(where, rule);
   Edit edit;
   for (const StackKey key : blank_stays_blank ? stacks_in(box) : stacks_under(box)) {
+    if (where.only != nullptr && !where.only->contains(key)) continue;
     Page<Stack> page = take(key);
     edit.include(rewriter.rewrite(page, key, key.clip(box)));
     put(key, std::move(page));

@@ -180,6 +180,20 @@ Page<ColumnSet> read_outside(const Reader& page) {
   return make_page<ColumnSet>(std::move(outside));
 }
 
+Value residency_page(const Residency& residency) {
+  return {{"resident", residency.lists_resident},
+          {"keys", pack(std::vector(residency.listed.begin(), residency.listed.end()))}};
+}
+
+Page<Residency> read_residency(const Reader& page, Int3 size) {
+  Residency residency = {.lists_resident = page["resident"].boolean()};
+  for (const StackKey key : unpack<StackKey>(page["keys"])) {
+    require_sound(within(key, size), "the place of a column of chunks");
+    residency.listed.insert(key);
+  }
+  return make_page<Residency>(std::move(residency));
+}
+
 }  // namespace
 
 Value Terrain::save(Saver& saver) const {
@@ -201,6 +215,7 @@ Value Terrain::save(Saver& saver) const {
       page["outside"] =
           saver.keep("outside", outside_.hash(), [&] { return outside_page(*outside_); });
     }
+    if (residency_) page["residency"] = residency_page(*residency_);
     return page;
   });
 }
@@ -223,6 +238,9 @@ Terrain Terrain::load(const Reader& link, Loader& loader) {
     }
     if (const auto outside = page.find("outside")) {
       terrain.outside_ = loader.share(*outside, read_outside);
+    }
+    if (const auto listed = page.find("residency")) {
+      terrain.residency_ = read_residency(*listed, size);
     }
     return terrain;
   });

@@ -70,6 +70,7 @@ Terrain Terrain::blank(Int3 size, double voxel_size) const {
   air.properties_ = {};
   air.outside_ = {};
   air.solid_voxels_ = 0;
+  air.residency_ = {};
   return air;
 }
 
@@ -138,7 +139,8 @@ Edit Terrain::mark_outside(const Box& box) {
 }
 
 Grid::Rewrite Terrain::rewrite_of(const Region& region, const Grid* beside) const {
-  return {region, bounds(), outside_ ? &*outside_ : nullptr, beside};
+  return {region, bounds(), outside_ ? &*outside_ : nullptr, beside,
+          residency_ ? &*residency_ : nullptr};
 }
 
 Edit Terrain::rewrite_matter(const Region& region, FunctionRef<Word(Word)> rule) {
@@ -182,7 +184,7 @@ Hash Terrain::hash() const {
   Hasher hasher;
   hasher.add(size_, voxel_size_, datum_, content_.hash(), matter_.hash(), outside_.hash());
   for (const Grid& grid : properties_) hasher.add(grid.hash());
-  return hasher.result();
+  return residency_ ? hasher.add(residency_.hash(), solid_voxels_).result() : hasher.result();
 }
 
 }  // namespace corrie

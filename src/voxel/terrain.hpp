@@ -9,6 +9,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <span>
 
 #include "core/function_ref.hpp"
@@ -19,12 +20,14 @@
 #include "corrie/layers.hpp"
 #include "voxel/gaps.hpp"
 #include "voxel/grid.hpp"
+#include "voxel/residency.hpp"
 
 namespace corrie {
 
 class Loader;
 class Reader;
 class Saver;
+struct TerrainColumn;
 
 inline constexpr std::int64_t max_edit_stacks = 1 << 18;  // 16,384 x 16,384 columns
 inline constexpr std::int64_t max_ball_chunks = 1 << 13;  // cut by its surface
@@ -71,6 +74,18 @@ class Terrain {
   // Any chunk coordinates will do: past the size, all is outside.
   void read_gaps(int chunk_x, int chunk_z, Gaps& out) const;
 
+  // A column of chunks that is not resident is a wall: it has no gaps, edits pass it by, and its
+  // voxels still count as solid_voxels(). Other reads find it blank. Past the size, all is
+  // resident.
+  [[nodiscard]] bool resident(int chunk_x, int chunk_z) const;
+  [[nodiscard]] bool resident(const Box& box) const;  // all the columns under it
+  [[nodiscard]] const Page<Residency>& residency() const { return residency_; }  // empty: all are
+  TerrainColumn unload(StackKey key);
+  // `new_solid` counts the voxels of a column that has never been in the terrain.
+  void reload(StackKey key, const TerrainColumn& column, std::int64_t new_solid = 0);
+  // Makes these the only resident columns. All the others are blank.
+  void keep_only(std::set<StackKey> keys);
+
   void prune();
   [[nodiscard]] std::size_t memory(Layer layer) const;
   [[nodiscard]] Hash hash() const;
@@ -98,6 +113,8 @@ class Terrain {
   Edit rewrite_matter(const Region& region, FunctionRef<Word(Word)> rule);
   void rewrite_property(Layer layer, const Region& region, FunctionRef<Word(Word)> rule);
 
+  void place(StackKey key, const TerrainColumn& column, bool present);
+
   template <class Visit>
   void for_each_block(Layer layer, const Box& box, const Visit& visit) const;
 
@@ -109,6 +126,7 @@ class Terrain {
   std::array<Grid, property_layers.size()> properties_;
   Page<ColumnSet> outside_;  // empty while no column is
   std::int64_t solid_voxels_ = 0;
+  Page<Residency> residency_;
 };
 
 }  // namespace corrie

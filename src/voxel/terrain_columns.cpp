@@ -81,12 +81,13 @@ void Terrain::read_gaps(int chunk_x, int chunk_z, Gaps& out) const {
   const ColumnSet::Mask* mask = outside_ ? outside_->find(key) : nullptr;
   const Columns columns(matter_.stack(key));
   const Materials& all = materials();
+  const bool absent = !resident(chunk_x, chunk_z);
   out.gaps.clear();
   for (int number = 0; number < chunk_side * chunk_side; ++number) {
     const Int3 at = key.corner() + Int3{number % chunk_side, 0, number / chunk_side};
     out.first[number] = static_cast<std::uint32_t>(out.gaps.size());
     out.outside[number] = !inside.contains(at) || (mask != nullptr && (*mask)[number]);
-    if (out.outside[number]) continue;
+    if (out.outside[number] || absent) continue;
 
     Units floor = 0;
     Word under = 0;
