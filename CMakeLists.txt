@@ -22,6 +22,7 @@ add_subdirectory(src/water)
 add_subdirectory(src/ecs)
 add_subdirectory(src/flavour)
 add_subdirectory(src/spatial)
+add_subdirectory(src/fracture)
 add_subdirectory(src/world)
 
 if(CORRIE_FORMATS)

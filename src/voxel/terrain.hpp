@@ -48,6 +48,7 @@ class Terrain {
   [[nodiscard]] double datum() const { return datum_; }  // the height of y = 0, in metres
   [[nodiscard]] const Materials& materials() const { return content_->materials; }
   [[nodiscard]] std::int64_t solid_voxels() const { return solid_voxels_; }
+  [[nodiscard]] const Grid& matter() const { return matter_; }  // see matter.hpp
 
   // Each voxel gets `solid` units of the material, and that material's defaults.
   Edit fill(const Region& region, MaterialId id, Units solid = full_voxel);

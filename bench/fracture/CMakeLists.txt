@@ -1,0 +1,3 @@
+corrie_bench(fracture
+  SOURCES cuts.cpp suite.cpp voxel_search.cpp
+  USES fracture)

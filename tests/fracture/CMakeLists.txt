@@ -1,0 +1,3 @@
+corrie_test(fracture
+  SOURCES connectivity_test.cpp loads_test.cpp
+  USES fracture)
