@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <functional>
-#include <numeric>
+#include <map>
 #include <queue>
 #include <utility>
 
@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::int64_t most_steps_a_lump = 64;
 constexpr std::int64_t steps_to_begin_a_chunk = 16;
+constexpr std::int64_t usual_boxes_a_step = 4;
 // A chunk nearer to the floor is worth a detour of this many lumps.
 constexpr std::int64_t pull_of_the_floor = 4;
 
@@ -36,6 +37,16 @@ bool stands(const Terrain& terrain, Forest& forest, Int3 chunk, const ChunkTree*
     tree = under;
   }
   return false;
+}
+
+Box bounds_of(const std::vector<Box>& boxes) {
+  auto [low, high] = boxes.front();
+  for (const Box& box : boxes) {
+    low = {std::min(low.x, box.low.x), std::min(low.y, box.low.y), std::min(low.z, box.low.z)};
+    high = {std::max(high.x, box.high.x), std::max(high.y, box.high.y),
+            std::max(high.z, box.high.z)};
+  }
+  return {low, high};
 }
 
 }  // namespace
@@ -265,19 +276,26 @@ bool CutSearch::has_loose(const Terrain& terrain) const {
 
 std::vector<Severed> CutSearch::take_loose(const Terrain& terrain, Forest& forest) {
   const std::vector<bool> loose = loose_sides(terrain);
-  std::vector<Severed> pieces(sides_.size());
+  std::map<std::int32_t, std::vector<const Visit*>> lumps;  // by side
   for (const Visit& visit : visits_) {
-    if (!loose[whole(visit.side)]) continue;
-    sides_[whole(visit.side)].ended = 1;
-    const ChunkTree* tree = forest.at(terrain, visit.chunk);
-    if (tree == nullptr || visit.lump >= std::ssize(tree->lumps())) continue;  // a forged save
-    Severed& piece = pieces[whole(visit.side)];
-    piece.voxels += tree->lumps()[visit.lump].voxels;
-    tree->add_boxes(visit.lump, visit.chunk * chunk_side, piece.boxes);
+    if (loose[whole(visit.side)]) lumps[whole(visit.side)].push_back(&visit);
   }
-  std::erase_if(pieces, [](const Severed& piece) { return piece.voxels == 0; });
-  for (Severed& piece : pieces) {
-    piece.bounds = std::accumulate(piece.boxes.begin(), piece.boxes.end(), Box(), around);
+  std::vector<Severed> pieces;
+  for (const auto& [side, visits] : lumps) {
+    sides_[side].ended = 1;
+    Severed piece;
+    // Growing this list would cost more than filling it.
+    piece.boxes.reserve(
+        std::clamp<std::int64_t>(sides_[side].steps * usual_boxes_a_step, 0, 1 << 16));
+    for (const Visit* visit : visits) {
+      const ChunkTree* tree = forest.at(terrain, visit->chunk);
+      if (tree == nullptr || visit->lump >= std::ssize(tree->lumps())) continue;  // a forged save
+      piece.voxels += tree->lumps()[visit->lump].voxels;
+      tree->add_boxes(visit->lump, visit->chunk * chunk_side, piece.boxes);
+    }
+    if (piece.voxels == 0) continue;
+    piece.bounds = bounds_of(piece.boxes);
+    pieces.push_back(std::move(piece));
   }
   return pieces;
 }
