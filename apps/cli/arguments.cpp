@@ -15,8 +15,8 @@ namespace {
 
 constexpr std::uint64_t max_threads = 1024;
 constexpr const char* source_help =
-    "A scene (.toml, .json), a terrain file (.tif, .png, .asc, .hgt),\na saved world (.corrie) or "
-    "demo:valley";
+    "A scene (.toml, .json), a terrain file (.tif, .png, .asc, .hgt),\na saved world (.corrie), "
+    "demo:valley or demo:meadow";
 
 // CLI11 would read "010" as octal, and let "-1" wrap round.
 std::uint64_t whole_number(std::string_view option, const std::string& text, std::uint64_t most) {

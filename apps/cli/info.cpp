@@ -52,7 +52,7 @@ std::string describe_scene(const InfoRequest& request) {
   Value terrain;
   if (const auto* file = std::get_if<TerrainFile>(&plan.terrain.source))
     terrain = file->file.string();
-  if (std::holds_alternative<GeneratedValley>(plan.terrain.source)) terrain = "generated";
+  if (std::holds_alternative<GeneratedLand>(plan.terrain.source)) terrain = "generated";
   const Value facts = {{"kind", "scene"},
                        {"size", plan.world.size ? Value(*plan.world.size) : Value()},
                        {"terrain", terrain},

@@ -178,11 +178,15 @@ Recording simulate(World& world, std::uint64_t ticks, const RunRequest& request,
   Recording recording(request.until_rest ? 0 : ticks);
   const auto sample = [&] {
     if (!recorded) return;
-    if (!request.realm)
-      return recording.add({world.tick(), world.water_ledger(), world.energy_ledger()});
+    const auto take = [&](const auto& from) {
+      Sample taken = {world.tick(), from.water_ledger(), from.energy_ledger()};
+      taken.populations = from.populations();
+      if (!taken.populations.empty()) taken.biomass = from.biomass_ledger();
+      recording.add(taken);
+    };
+    if (!request.realm) return take(world);
     if (!world.has_realm(*request.realm)) return recording.add({world.tick()});
-    const RealmView realm = world.realm(*request.realm);
-    recording.add({world.tick(), realm.water_ledger(), realm.energy_ledger()});
+    take(world.realm(*request.realm));
   };
   Progress progress(ticks, request.until_rest);
   for (std::uint64_t done = 0; done < ticks && !(request.until_rest && world.at_rest());) {

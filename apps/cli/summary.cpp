@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "corrie/value.hpp"
 #include "formats/strings.hpp"
 
 namespace corrie::cli {
@@ -13,16 +14,17 @@ const char* verdict(bool balances) {
   return balances ? "balanced to the unit" : "OUT OF BALANCE";
 }
 
-std::string water_text(const WaterLedger& water, double voxel_size, bool mixed) {
+std::string water_text(const WaterLedger& water, double voxel_size, bool mixed, bool alive) {
   const double cubic = mixed ? 1 : voxel_size * voxel_size * voxel_size;
   const auto volume = [&](Total units) {
     return readable(static_cast<double>(units) / full_voxel * cubic);
   };
   return fmt::format(
-      "water   {} {} liquid, {} vapour, {} in soil and ice\n"
+      "water   {} {} liquid, {} vapour, {} in soil{}\n"
       "        {} added, {} removed: {}\n",
       volume(water.liquid), mixed ? "voxels of" : "m³", volume(water.vapour), volume(water.bound),
-      volume(water.added), volume(water.removed), verdict(water.balances()));
+      alive ? ", ice and life" : " and ice", volume(water.added), volume(water.removed),
+      verdict(water.balances()));
 }
 
 std::string energy_text(const EnergyLedger& energy) {
@@ -32,6 +34,29 @@ std::string energy_text(const EnergyLedger& energy) {
       "        {} added, {} removed: {}\n",
       amount(energy.stored), amount(energy.latent), amount(energy.added), amount(energy.removed),
       verdict(energy.balances()));
+}
+
+std::string life_text(const Summary& summary) {
+  const BiomassLedger& biomass = summary.biomass;
+  if (biomass == BiomassLedger()) return {};
+  const auto amount = [](Total units) { return readable(static_cast<double>(units)); };
+  std::string alive;
+  for (const Headcount& species : summary.populations) {
+    alive += fmt::format("{}{} {}", alive.empty() ? "alive   " : ", ", amount(species.count),
+                         species.name);
+  }
+  return fmt::format(
+      "biomass {} units living, {} dead\n"
+      "        {} added, {} removed: {}\n"
+      "{}",
+      amount(biomass.living), amount(biomass.dead), amount(biomass.added), amount(biomass.removed),
+      verdict(biomass.balances()), alive.empty() ? alive : alive + '\n');
+}
+
+std::string populations_json(const std::vector<Headcount>& populations) {
+  Value::Table counts;
+  for (const Headcount& species : populations) counts.push_back({species.name, species.count});
+  return to_json(std::move(counts));
 }
 
 std::string entities_text(std::size_t count) {
@@ -51,17 +76,20 @@ std::string realms_text(const RealmCounts& realms) {
 std::string summary_json(const Summary& summary) {
   const WaterLedger& water = summary.water;
   const EnergyLedger& energy = summary.energy;
+  const BiomassLedger& biomass = summary.biomass;
   const RealmCounts& realms = summary.realms;
   return fmt::format(
       R"({{"tick": {}, "hash": "{:016x}", "at_rest": {}, "seconds": {:.6f}, "size": [{}, {}, {}], )"
       R"("water": {{"liquid": {}, "vapour": {}, "bound": {}, "added": {}, "removed": {}}}, )"
       R"("energy": {{"stored": {}, "latent": {}, "added": {}, "removed": {}}}, )"
+      R"("biomass": {{"living": {}, "dead": {}, "added": {}, "removed": {}}}, "populations": {}, )"
       R"("solid_voxels": {}, "entities": {}, )"
       R"("realms": {{"active": {}, "simulated": {}, "dormant": {}, "closing": {}}}}})"
       "\n",
       summary.tick, summary.hash, summary.at_rest, summary.seconds, summary.size.x, summary.size.y,
       summary.size.z, water.liquid, water.vapour, water.bound, water.added, water.removed,
-      energy.stored, energy.latent, energy.added, energy.removed, summary.solid_voxels,
+      energy.stored, energy.latent, energy.added, energy.removed, biomass.living, biomass.dead,
+      biomass.added, biomass.removed, populations_json(summary.populations), summary.solid_voxels,
       summary.entities, realms.active, realms.simulated, realms.dormant, realms.closing);
 }
 
@@ -76,13 +104,14 @@ std::string summary_text(const Summary& summary, double voxel_size, bool mixed) 
   return fmt::format(
       "tick    {}, {}, after {:.2f} s\n"
       "size    {} x {} x {} voxels of {:.4g} m, {} solid\n"
-      "{}{}{}{}"
+      "{}{}{}{}{}"
       "hash    {:016x}\n",
       readable(static_cast<double>(summary.tick)), summary.at_rest ? "at rest" : "not at rest",
       summary.seconds, summary.size.x, summary.size.y, summary.size.z, voxel_size,
       readable(static_cast<double>(summary.solid_voxels)), realms_text(summary.realms),
-      entities_text(summary.entities), water_text(summary.water, voxel_size, mixed),
-      energy_text(summary.energy), summary.hash);
+      entities_text(summary.entities),
+      water_text(summary.water, voxel_size, mixed, !summary.populations.empty()),
+      energy_text(summary.energy), life_text(summary), summary.hash);
 }
 
 }  // namespace corrie::cli

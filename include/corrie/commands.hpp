@@ -9,9 +9,11 @@
 #include <variant>
 #include <vector>
 
+#include "corrie/combat.hpp"
 #include "corrie/geometry.hpp"
 #include "corrie/ledger.hpp"
 #include "corrie/materials.hpp"
+#include "corrie/movement.hpp"
 #include "corrie/realms.hpp"
 #include "corrie/schema.hpp"
 #include "corrie/value.hpp"
@@ -195,10 +197,55 @@ struct Call {
   Value values;
 };
 
-using Action = std::variant<Fill, SetVoxels, Pour, PourDepth, Drain, Rain, Spring, Sink, Pump, Heat,
-                            Tune, Spawn, Set, Destroy, CreateFlavour, CopyFlavour, SetFlavour,
-                            DeleteFlavour, Teleport, OpenRealm, SetRealm, ResetRealm, EmptyRealm,
-                            CloseRealm, Pin, Unpin, Wake, Reseed, SetEdges, Call>;
+// Sends a mover to a voxel by the easiest way, or puts a force on it until another is set.
+struct Move {
+  EntityName entity;
+  std::optional<Int3> to;
+  std::optional<Vec3> force;  // newtons
+};
+
+// An order for a mover, which it carries out when it is next free. It replaces any order or route.
+struct Act {
+  EntityName entity;
+  Deed deed = Deed::none;
+  Int3 direction;
+  std::optional<EntityName> target;
+
+  static Act from(Entity entity, const Order& order) {
+    return {entity, order.deed, order.direction,
+            order.target ? std::optional<EntityName>(order.target) : std::nullopt};
+  }
+};
+
+// Lays a status on an entity, or a tile effect on each voxel of a region.
+struct Afflict {
+  std::variant<EntityName, Region> on;
+  Status status;
+};
+
+// Sets fire to whatever will burn.
+struct Ignite {
+  Region region;
+};
+
+// Spawns so many of a flavour, at random places on the ground.
+struct Scatter {
+  std::string flavour;
+  std::int64_t count = 0;
+  std::optional<Region> region;  // by default, everywhere
+};
+
+// Gives voxels of terrain a velocity, which makes entities of them until they come to rest.
+struct Fling {
+  Region region;
+  Vec3 velocity;  // m/s
+};
+
+using Action =
+    std::variant<Fill, SetVoxels, Pour, PourDepth, Drain, Rain, Spring, Sink, Pump, Heat, Tune,
+                 Spawn, Set, Destroy, CreateFlavour, CopyFlavour, SetFlavour, DeleteFlavour,
+                 Teleport, OpenRealm, SetRealm, ResetRealm, EmptyRealm, CloseRealm, Pin, Unpin,
+                 Wake, Reseed, SetEdges, Call, Move, Act, Afflict, Ignite, Scatter, Fling>;
 
 // What a command made, if it landed at once.
 struct Outcome {

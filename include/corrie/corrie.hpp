@@ -1,6 +1,7 @@
 // All of Corrie's public interface.
 #pragma once
 
+#include "corrie/combat.hpp"
 #include "corrie/commands.hpp"
 #include "corrie/constants.hpp"
 #include "corrie/describe.hpp"
@@ -11,7 +12,10 @@
 #include "corrie/heightfield.hpp"
 #include "corrie/layers.hpp"
 #include "corrie/ledger.hpp"
+#include "corrie/life.hpp"
+#include "corrie/life_view.hpp"
 #include "corrie/materials.hpp"
+#include "corrie/movement.hpp"
 #include "corrie/query.hpp"
 #include "corrie/realm_view.hpp"
 #include "corrie/realms.hpp"

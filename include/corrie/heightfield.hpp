@@ -29,5 +29,8 @@ struct ValleyOptions {
 
 // Mountains, with side valleys that drain through lakes to a river.
 Heightfield generate_valley(const ValleyOptions& options = {});
+// Low, rolling ground with hollows for ponds. Both sides are at least one cell.
+Heightfield generate_meadow(std::int32_t columns, std::int32_t rows, double cell_size = 1,
+                            std::uint64_t seed = 0);
 
 }  // namespace corrie

@@ -33,6 +33,7 @@ enum class Layer {
   min_speed,      // m/s
   max_speed,      // m/s
   load_capacity,  // kg
+  light,          // from 0 to 1, of the sky or of lamps, whichever is brighter
 };
 
 constexpr bool is_real(Layer layer) {

@@ -22,7 +22,7 @@ std::string to_string(Total total);
 struct WaterLedger {
   Total liquid = 0;  // standing, flowing or falling
   Total vapour = 0;  // borne by the air, cloud included
-  Total bound = 0;   // in soil and ice
+  Total bound = 0;   // in soil, ice and living things
   Total added = 0;
   Total removed = 0;
 
@@ -40,6 +40,17 @@ struct EnergyLedger {
 
   [[nodiscard]] bool balances() const { return stored + latent == added - removed; }
   friend bool operator==(const EnergyLedger&, const EnergyLedger&) = default;
+};
+
+// In units, and living + dead == added - removed.
+struct BiomassLedger {
+  Total living = 0;
+  Total dead = 0;     // remains, dead plants, and what is in the terrain
+  Total added = 0;    // grown, spawned or built
+  Total removed = 0;  // breathed out, rotted, burnt, destroyed or dug
+
+  [[nodiscard]] bool balances() const { return living + dead == added - removed; }
+  friend bool operator==(const BiomassLedger&, const BiomassLedger&) = default;
 };
 
 }  // namespace corrie

@@ -18,6 +18,9 @@ class Value;
 
 using MaterialId = std::uint16_t;
 
+// Light is counted in levels, and loses one for each voxel that it spreads.
+inline constexpr int full_light = 15;
+
 // The ids of the materials that every world has.
 namespace material {
 inline constexpr MaterialId air = 0, bedrock = 1, rock = 2, soil = 3, sand = 4, wood = 5, ice = 6,
@@ -50,6 +53,9 @@ struct Material {
   bool flammable = false;
   MaterialType type = MaterialType::terrain;
   std::array<std::int32_t, 2> subtypes = {0, 0};  // for the program's own use
+  bool loose = false;                             // it falls when nothing is under it
+  bool clear = false;                             // light passes through it
+  int glow = 0;                                   // the light that it gives, up to full_light
 
   // What each of its voxels has until it is given a value of its own.
   Units biomass = 0;

@@ -21,8 +21,16 @@
 
 namespace corrie {
 
+class Flavours;
 class Realm;
 class World;
+
+// How many of a species are alive.
+struct Headcount {
+  FlavourId flavour;
+  std::string name;
+  std::int64_t count = 0;
+};
 
 struct Summary {
   std::uint64_t tick = 0;
@@ -35,6 +43,8 @@ struct Summary {
   std::int64_t solid_voxels = 0;  // those that hold any solid
   std::size_t entities = 0;
   RealmCounts realms;
+  BiomassLedger biomass;
+  std::vector<Headcount> populations;
 };
 
 class RealmView {
@@ -57,7 +67,11 @@ class RealmView {
   [[nodiscard]] const Climate& climate() const;
   [[nodiscard]] WaterLedger water_ledger() const;
   [[nodiscard]] EnergyLedger energy_ledger() const;
-  // Whether another tick would move none of its water.
+  [[nodiscard]] BiomassLedger biomass_ledger() const;
+  // Of every flavour that is a plant or a creature.
+  [[nodiscard]] std::vector<Headcount> populations() const;
+  [[nodiscard]] const Flavours& flavours() const;
+  // Whether another tick would move none of its water, and no loose voxel.
   [[nodiscard]] bool at_rest() const;
   // Its tick, hash, seconds and counts of realms are the whole world's.
   [[nodiscard]] Summary summary() const;
@@ -88,6 +102,8 @@ class RealmView {
   [[nodiscard]] std::size_t memory(Layer which) const;
 
  private:
+  friend class LifeView;
+
   [[nodiscard]] const Realm& realm() const;
 
   const World* world_;

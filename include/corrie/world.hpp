@@ -148,6 +148,8 @@ class World {
   // Of all realms. Each ledger is counted afresh, which costs about a tick.
   [[nodiscard]] WaterLedger water_ledger() const;
   [[nodiscard]] EnergyLedger energy_ledger() const;
+  [[nodiscard]] BiomassLedger biomass_ledger() const;
+  [[nodiscard]] std::vector<Headcount> populations() const;
   [[nodiscard]] Summary summary() const;
 
   [[nodiscard]] Voxel voxel(Int3 at) const { return realm().voxel(at); }

@@ -12,9 +12,10 @@
 
 namespace corrie::detail {
 
-// The steps of a tick: what lands before it, then each system in turn, then the fence.
+// The steps of a tick: what lands before it, each system in turn, life, and the fence.
 inline constexpr int step_bits = 16;
 inline constexpr std::uint64_t fence_step = (1 << step_bits) - 1;
+inline constexpr std::uint64_t life_step = fence_step - 1;
 
 constexpr Stamp stamp_of(std::uint64_t tick, std::uint64_t step = 0) {
   return tick << step_bits | step;

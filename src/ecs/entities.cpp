@@ -34,9 +34,9 @@ void require_still(const Store& store) {
   store.unseal();
 }
 
-// What a closing realm's own systems spawn still lands, so that the fence refuses nothing.
+// What a closing realm's own systems and life spawn still lands, so that the fence refuses nothing.
 void require_entry(Store& store, RealmIndex realm) {
-  const bool at_fence = store.now == detail::stamp_of(store.tick(), detail::fence_step);
+  const bool at_fence = store.now >= detail::stamp_of(store.tick(), detail::life_step);
   if (store.realm(realm).door != detail::Door::closing || at_fence) return;
   throw Error(fmt::format("the realm at index {} is closing, and lets nothing in", realm));
 }

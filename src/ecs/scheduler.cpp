@@ -142,7 +142,7 @@ void Scheduler::add(System system, const Schema& schema) {
       throw Error(fmt::format("there is a system named {} already", quote(system.name)));
     }
   }
-  if (plan.systems.size() + 1 >= detail::fence_step) throw Error("there are too many systems");
+  if (plan.systems.size() + 1 >= detail::life_step) throw Error("there are too many systems");
   plan.systems.push_back(declare(std::move(system), schema));
   for (const Declared& known : plan.systems) {
     plan.any_at_full_rate = plan.any_at_full_rate || known.system.full_rate;

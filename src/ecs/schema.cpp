@@ -11,6 +11,7 @@
 #include "core/random.hpp"
 #include "core/reader.hpp"
 #include "corrie/error.hpp"
+#include "corrie/life.hpp"
 #include "ecs/sharing.hpp"
 
 namespace corrie {
@@ -43,6 +44,24 @@ void add_once(std::vector<std::uint32_t>& ids, std::uint32_t id) {
   if (std::ranges::count(ids, id) == 0) ids.push_back(id);
 }
 
+template <class... T>
+void define_each(Schema& schema, Role role) {
+  (schema.define<T>(role), ...);
+}
+
+void define_life(Schema& schema) {
+  define_each<TileEffect, Mover, Transit, Intent, Grain, Statuses, Tissue, Growth, Traits, Vitals,
+              Remains>(schema, Role::component);
+  define_each<Plant, Creature, Weapon, Armour>(schema, Role::invariant);
+  define_each<Born, Died>(schema, Role::event);
+  for (const auto* part : {"velocity", "transit", "intent"}) schema.imply("mover", part);
+  for (const auto* part : {"tissue", "growth"}) schema.imply("plant", part);
+  for (const auto* part : {"mover", "health", "tissue", "traits", "vitals"}) {
+    schema.imply("creature", part);
+  }
+  schema.never_together("plant", "mover");
+}
+
 // Gives an error the place of the value that led to it.
 template <class Action>
 void at_place_of(const Reader& given, Action action) {
@@ -73,6 +92,7 @@ Dice Dice::keyed(std::uint64_t key) const {
   return Dice(random_bits(seed_, purpose("keyed"), key));
 }
 
+// Saves know the built-ins by their places in this order, so new ones go last.
 Schema::Schema() {
   define<FlavourId>();
   define<Position>();
@@ -81,12 +101,16 @@ Schema::Schema() {
   define<Health>();
   define<Viewpoint>();
   define<GridCell>();
+  define_life(*this);
 }
 
 void Schema::define(TypePtr type, Role role) {
   const std::string& name = type->name;
   if (const Definition* known = find(name)) {
     if (known->type == type && known->role == role) return;
+    if (Schema().find(name) != nullptr) {
+      throw Error(fmt::format("{} is built in; give yours another name", quote(name)));
+    }
     throw Error(fmt::format("{} is defined already, as something else", quote(name)));
   }
   if (!is_identifier(name) || std::ranges::count(reserved, name) > 0) {

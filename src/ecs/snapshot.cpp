@@ -82,8 +82,24 @@ Match match(const stored::Kind& kind, Schema& schema) {
   return {type, schema[kind.name].type, schema[kind.name].id};
 }
 
+// A save lists first what was built in when it was made. Any other kind was its owner's, and is not
+// to be taken for a later built-in of the same name.
+void refuse_namesakes(const std::vector<stored::Kind>& kinds) {
+  const Schema built_in;
+  const auto own = std::ranges::mismatch(kinds, built_in.definitions(), {}, &stored::Kind::name,
+                                         &Definition::name);
+  for (const stored::Kind& kind : std::span(own.in1, kinds.end())) {
+    if (built_in.find(kind.name) == nullptr) continue;
+    throw Error(fmt::format(
+        "it has a component of its own named {}, and that name is now built in; open it with the "
+        "version of Corrie that saved it",
+        quote(kind.name)));
+  }
+}
+
 // The program's own rules stand for what it defines. Stored ones are added for what it lacks.
 std::vector<Match> match_all(const std::vector<stored::Kind>& kinds, Schema& schema) {
+  refuse_namesakes(kinds);
   const std::size_t own = schema.definitions().size();
   std::vector<Match> matches;
   matches.reserve(kinds.size());

@@ -21,7 +21,7 @@ corrie_module(formats
     layer_export.cpp map_writers.cpp plot.cpp png_writer.cpp recording.cpp
     # Pictures
     canvas.cpp cloud_cover.cpp filters.cpp map_painter.cpp map_sheet.cpp picture.cpp relief.cpp
-    rivers.cpp water_cover.cpp
+    life_cover.cpp rivers.cpp water_cover.cpp
     survey.cpp
     # Shared
     coordinate_systems.cpp geo_keys.cpp georeference.cpp output_file.cpp strings.cpp tiff_file.cpp
@@ -31,3 +31,11 @@ corrie_module(formats
 target_include_directories(corrie_formats SYSTEM PRIVATE ${GEOTIFF_INCLUDE_DIR})
 set_source_files_properties(canvas.cpp PROPERTIES COMPILE_DEFINITIONS
   "CORRIE_REGULAR_FONT=\"${REGULAR_FONT}\";CORRIE_BOLD_FONT=\"${BOLD_FONT}\"")
+
+# demo:meadow is the example of that name, as a string.
+set(meadow ${PROJECT_SOURCE_DIR}/examples/scenes/meadow.toml)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${meadow})
+file(READ ${meadow} meadow_text)
+file(CONFIGURE OUTPUT built_in/meadow.inc CONTENT "R\"toml(@meadow_text@)toml\"\n" @ONLY)
+set_source_files_properties(scene.cpp PROPERTIES
+  INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}/built_in)

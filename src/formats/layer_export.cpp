@@ -17,9 +17,9 @@
 namespace corrie {
 namespace {
 
-constexpr std::array voxel_layers = {Layer::solid,   Layer::water,    Layer::vapour,
-                                     Layer::biomass, Layer::material, Layer::heat,
-                                     Layer::ice,     Layer::soaked,   Layer::cloud};
+constexpr std::array voxel_layers = {Layer::solid,    Layer::water, Layer::vapour, Layer::biomass,
+                                     Layer::material, Layer::heat,  Layer::ice,    Layer::soaked,
+                                     Layer::cloud,    Layer::light};
 constexpr std::array map_layers = {MapLayer::ground, MapLayer::depth, MapLayer::max_depth,
                                    MapLayer::flow};
 

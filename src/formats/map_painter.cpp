@@ -8,6 +8,7 @@
 
 #include "formats/cloud_cover.hpp"
 #include "formats/filters.hpp"
+#include "formats/life_cover.hpp"
 #include "formats/relief.hpp"
 #include "formats/strings.hpp"
 #include "formats/water_cover.hpp"
@@ -90,6 +91,7 @@ class Painter {
       paint_snow(heights, relief);
     }
     paint_water();
+    paint_life(survey_.life, survey_.voxel_size, map_);
     paint_cloud();
     clear_outside();
     return std::move(map_);

@@ -1,4 +1,4 @@
-// Paints a survey as a map: shaded ground, then snow, water and cloud. Every colour that
+// Paints a survey as a map: shaded ground, then snow, water, life and cloud. Every colour that
 // stands for a quantity is fitted to the survey, and comes back as a key for the legend.
 #pragma once
 

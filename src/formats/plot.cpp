@@ -1,10 +1,11 @@
 // The ledgers as four charts: what the world holds and what has crossed its border, for water and
-// for energy.
+// for energy. Where there is life, charts of its populations and its biomass come first.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <functional>
 #include <iterator>
 #include <string>
 #include <utility>
@@ -17,19 +18,21 @@
 namespace corrie {
 namespace {
 
-constexpr double page_width = 1120, page_height = 784;
+constexpr double page_width = 1120, heading_height = 96, row_height = 344;
 constexpr double chart_width = 440, chart_height = 210;
 constexpr std::string_view ink = "#22303a", faint_ink = "#66737c";
 
 struct Series {
   std::string_view name, colour;
-  Total (*read)(const Sample&);
+  std::function<Total(const Sample&)> read;
   bool dashed = false;  // so that it shows where it lies on another
 };
 
+enum class Measure : std::uint8_t { volume, energy, heads };
+
 struct Chart {
   std::string_view title;
-  bool of_water;
+  Measure measure;
   std::vector<Series> series;
 };
 
@@ -56,12 +59,73 @@ std::string escaped(std::string_view text) {
   return safe;
 }
 
+using S = const Sample&;
+
+std::vector<Chart> ledger_charts() {
+  return {
+      {"Water in the world",
+       Measure::volume,
+       {{"liquid", "#1f6fb5", [](S s) { return s.water.liquid; }},
+        {"vapour", "#9a7fc4", [](S s) { return s.water.vapour; }},
+        {"in soil, ice and life", "#6b9a3f", [](S s) { return s.water.bound; }}}},
+      {"Water added and removed",
+       Measure::volume,
+       {{"added", "#17918a", [](S s) { return s.water.added; }},
+        {"removed", "#c2543a", [](S s) { return s.water.removed; }, true}}},
+      {"Energy in the world",
+       Measure::energy,
+       {{"stored", "#dd8a1e", [](S s) { return s.energy.stored; }},
+        {"latent", "#9a7fc4", [](S s) { return s.energy.latent; }}}},
+      {"Energy added and removed",
+       Measure::energy,
+       {{"added", "#17918a", [](S s) { return s.energy.added; }},
+        {"removed", "#c2543a", [](S s) { return s.energy.removed; }, true}}},
+  };
+}
+
+// The most numerous species have a chart each, since hunters are few beside grass.
+std::vector<Chart> life_charts(const Recording& recording) {
+  std::vector<std::pair<std::int64_t, std::string_view>> species;
+  for (const std::string_view name : recording.species()) {
+    std::int64_t most = 0;
+    for (const Sample& sample : recording.samples()) most = std::max(most, sample.count_of(name));
+    if (most > 0) species.emplace_back(-most, name);
+  }
+  if (species.empty()) return {};
+  std::ranges::sort(species);
+  constexpr std::size_t most_charts = 12;
+  species.resize(std::min(species.size(), most_charts));
+
+  constexpr std::array colours = {"#4a8c3a", "#26705a", "#8a6d4a", "#d66022", "#7a5fa8", "#1f6fb5"};
+  std::vector<Chart> charts;
+  charts.reserve(species.size() + 2);
+  for (const auto& [most, name] : species) {
+    charts.push_back({name,
+                      Measure::heads,
+                      {{"alive", colours[charts.size() % colours.size()],
+                        [of = name](S s) { return s.count_of(of); }}}});
+  }
+  charts.push_back({"Biomass in the world",
+                    Measure::volume,
+                    {{"living", "#6b9a3f", [](S s) { return s.biomass.living; }},
+                     {"dead", "#8a6d4a", [](S s) { return s.biomass.dead; }}}});
+  if (charts.size() % 2 == 0) return charts;
+  charts.push_back({"Biomass added and removed",
+                    Measure::volume,
+                    {{"added", "#17918a", [](S s) { return s.biomass.added; }},
+                     {"removed", "#c2543a", [](S s) { return s.biomass.removed; }, true}}});
+  return charts;
+}
+
 class Plot {
  public:
   Plot(std::span<const Sample> samples, double voxel_size)
       : samples_(samples), cubic_metres_(voxel_size * voxel_size * voxel_size / full_voxel) {}
 
-  std::string draw(std::string_view title) {
+  std::string draw(std::string_view title, std::vector<Chart> charts) {
+    const bool alive = !charts.empty();
+    std::ranges::move(ledger_charts(), std::back_inserter(charts));
+    const double page_height = heading_height + row_height * static_cast<double>(charts.size()) / 2;
     add(R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}" )"
         R"(font-family="Lato, 'Segoe UI', Helvetica, Arial, sans-serif" font-size="13" fill="{2}">)",
         page_width, page_height, faint_ink);
@@ -69,30 +133,11 @@ class Plot {
     add(R"(<rect width="100%" height="100%" fill="#faf8f3"/>)");
     add(R"(<text x="40" y="54" font-size="26" font-weight="bold" fill="{}">{}</text>)", ink,
         escaped(title));
-    add(R"(<text x="40" y="79" font-size="15">{}</text>)", verdict());
+    add(R"(<text x="40" y="79" font-size="15">{}</text>)", verdict(alive));
 
-    using S = const Sample&;
-    const std::array<Chart, 4> charts = {{
-        {"Water in the world",
-         true,
-         {{"liquid", "#1f6fb5", [](S s) { return s.water.liquid; }},
-          {"vapour", "#9a7fc4", [](S s) { return s.water.vapour; }},
-          {"in soil and ice", "#6b9a3f", [](S s) { return s.water.bound; }}}},
-        {"Water added and removed",
-         true,
-         {{"added", "#17918a", [](S s) { return s.water.added; }},
-          {"removed", "#c2543a", [](S s) { return s.water.removed; }, true}}},
-        {"Energy in the world",
-         false,
-         {{"stored", "#dd8a1e", [](S s) { return s.energy.stored; }},
-          {"latent", "#9a7fc4", [](S s) { return s.energy.latent; }}}},
-        {"Energy added and removed",
-         false,
-         {{"added", "#17918a", [](S s) { return s.energy.added; }},
-          {"removed", "#c2543a", [](S s) { return s.energy.removed; }, true}}},
-    }};
     for (std::size_t i = 0; i < charts.size() && !samples_.empty(); ++i) {
-      add(R"svg(<g transform="translate({} {})">)svg", i % 2 == 0 ? 88 : 632, i < 2 ? 170 : 514);
+      add(R"svg(<g transform="translate({} {})">)svg", i % 2 == 0 ? 88 : 632,
+          170 + row_height * std::floor(static_cast<double>(i) / 2));
       draw_chart(charts[i]);
       add("</g>");
     }
@@ -106,20 +151,26 @@ class Plot {
     svg_ += fmt::format(line, std::forward<Values>(values)...) + '\n';
   }
 
-  [[nodiscard]] std::string verdict() const {
+  [[nodiscard]] std::string verdict(bool alive) const {
     for (const Sample& sample : samples_) {
-      if (sample.water.balances() && sample.energy.balances()) continue;
+      if (sample.water.balances() && sample.energy.balances() && sample.biomass.balances())
+        continue;
       return fmt::format("The {} ledger does not balance at tick {}.",
-                         sample.water.balances() ? "energy" : "water", sample.tick);
+                         !sample.water.balances()   ? "water"
+                         : sample.energy.balances() ? "biomass"
+                                                    : "energy",
+                         sample.tick);
     }
-    return fmt::format("Both ledgers balance to the unit at every sample ({} taken).",
-                       samples_.size());
+    return fmt::format("{} ledgers balance to the unit at every sample ({} taken).",
+                       alive ? "All three" : "Both", samples_.size());
   }
 
   // What a ledger's unit is worth in the one that the chart shows, and that one's name.
   [[nodiscard]] std::pair<double, std::string> unit_of(const Chart& chart) const {
+    if (chart.measure == Measure::heads) return {1, ""};
+    const bool of_volume = chart.measure == Measure::volume;
     constexpr double joules_per_cubic_metre = 4.186e6 / 100;  // of water, by 0.01 K
-    double worth = cubic_metres_ * (chart.of_water ? 1 : joules_per_cubic_metre);
+    double worth = cubic_metres_ * (of_volume ? 1 : joules_per_cubic_metre);
     double largest = 0;
     for (const Series& series : chart.series) {
       for (const Sample& sample : samples_) {
@@ -128,7 +179,7 @@ class Plot {
     }
     constexpr std::array water = {"m³", "thousand m³", "million m³", "km³"};
     constexpr std::array energy = {"J", "kJ", "MJ", "GJ", "TJ", "PJ", "EJ"};
-    const auto names = chart.of_water ? std::span<const char* const>(water) : energy;
+    const auto names = of_volume ? std::span<const char* const>(water) : energy;
     std::size_t thousands = 0;
     for (; largest * worth >= 2000 && thousands + 1 < names.size(); ++thousands) worth /= 1000;
     return {worth, names[thousands]};
@@ -148,7 +199,7 @@ class Plot {
 
     add(R"(<text x="-48" y="-44" xml:space="preserve"><tspan font-size="17" font-weight="bold" )"
         R"(fill="{}">{}</tspan>  {}</text>)",
-        ink, chart.title, escaped(unit));
+        ink, escaped(chart.title), escaped(unit));
     draw_axes(axis);
     double key_x = -48;
     for (const Series& series : chart.series) {
@@ -215,7 +266,7 @@ class Plot {
 
 void write_plot(const Recording& recording, const std::filesystem::path& file,
                 std::string_view title, double voxel_size) {
-  write_text_file(file, Plot(recording.samples(), voxel_size).draw(title));
+  write_text_file(file, Plot(recording.samples(), voxel_size).draw(title, life_charts(recording)));
 }
 
 }  // namespace corrie

@@ -1,4 +1,4 @@
-// The ledgers of a run over time, as a table or a chart.
+// The ledgers and populations of a run over time, as a table or a chart.
 #pragma once
 
 #include <cstddef>
@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "corrie/ledger.hpp"
+#include "corrie/realm_view.hpp"
 
 namespace corrie {
 
@@ -16,6 +17,10 @@ struct Sample {
   std::uint64_t tick = 0;
   WaterLedger water;
   EnergyLedger energy;
+  BiomassLedger biomass;
+  std::vector<Headcount> populations;
+
+  [[nodiscard]] std::int64_t count_of(std::string_view species) const;
 };
 
 // Counting the ledgers costs about a tick, and a run's length may not be known. So a recording
@@ -34,6 +39,8 @@ class Recording {
   void add(const Sample& sample);
 
   [[nodiscard]] std::span<const Sample> samples() const { return samples_; }
+  // The names of all that any sample counts, as they first appear.
+  [[nodiscard]] std::vector<std::string_view> species() const;
 
  private:
   std::uint64_t interval_ = 1;
@@ -43,7 +50,8 @@ class Recording {
 // One row a sample, in exact integers.
 void write_csv(const Recording& recording, const std::filesystem::path& file);
 
-// An SVG chart of both ledgers. Water is shown in cubic metres, so it needs the voxel's size.
+// An SVG chart of the ledgers and populations. Water is shown in cubic metres, so it needs the
+// voxel's size.
 void write_plot(const Recording& recording, const std::filesystem::path& file,
                 std::string_view title, double voxel_size);
 

@@ -14,6 +14,10 @@
 namespace corrie {
 namespace {
 
+constexpr std::string_view meadow_scene =
+#include "meadow.inc"
+    ;
+
 Value under_weather(Value terrain) {
   return {{"world", {{"edges", "open"}}},
           {"climate", {{"preset", "temperate"}}},
@@ -21,7 +25,8 @@ Value under_weather(Value terrain) {
 }
 
 Value built_in(const std::string& name) {
-  const Names known = {"demo:valley"};
+  const Names known = {"demo:valley", "demo:meadow"};
+  if (name == known.back()) return parse_toml(meadow_scene, name);
   if (name != known.front()) {
     throw Error(fmt::format("unknown built-in {}{}", quote(name), suggestion(name, known)));
   }
@@ -45,16 +50,19 @@ struct Site {
   std::uint64_t seed = 0;
 };
 
-Heightfield generate(const GeneratedValley& valley, const Site& site) {
+Heightfield generate(const GeneratedLand& land, const Site& site) {
   ValleyOptions options = {.seed = site.seed};
+  if (land.is_meadow) options = {.columns = 64, .rows = 64, .cell_size = 1, .seed = site.seed};
   if (site.size) {
     options.columns = site.size->x;
     options.rows = site.size->z;
     options.height = site.size->y;
   }
   options.cell_size = site.voxel_size.value_or(options.cell_size);
-  Heightfield ground = generate_valley(options);
-  for (double& height : ground.heights) height *= valley.vertical_scale;
+  Heightfield ground = land.is_meadow ? generate_meadow(options.columns, options.rows,
+                                                        options.cell_size, options.seed)
+                                      : generate_valley(options);
+  for (double& height : ground.heights) height *= land.vertical_scale;
   return ground;
 }
 
@@ -83,8 +91,8 @@ Ground lay_ground(const TerrainPlan& terrain, const Site& site, ScenePlan& plan)
     ground.provenance.georeference = std::move(imported.georeference);
     std::ranges::move(imported.warnings, std::back_inserter(plan.warnings));
     warn_of_cut(*ground.field, site, plan.warnings);
-  } else if (const auto* valley = std::get_if<GeneratedValley>(&terrain.source)) {
-    ground.field = blaming(terrain.place, [&] { return generate(*valley, site); });
+  } else if (const auto* land = std::get_if<GeneratedLand>(&terrain.source)) {
+    ground.field = blaming(terrain.place, [&] { return generate(*land, site); });
   }
   return ground;
 }

@@ -128,15 +128,15 @@ TerrainFile read_terrain_file(const Reader& table, const fs::path& folder,
   return {read_path(table["file"], folder), std::move(options)};
 }
 
-GeneratedValley read_generated(const Reader& table) {
+GeneratedLand read_generated(const Reader& table) {
   for (const auto* name : {"file", "crop", "cell_size", "height_range", "materials", "legend"}) {
     if (const auto key = table.find(name)) {
       key->fail(key->name() + R"( does not go with "generate")");
     }
   }
-  static_cast<void>(table["generate"].choice({"valley"}, "landscape"));
+  const bool is_meadow = table["generate"].choice({"valley", "meadow"}, "landscape") == 1;
   const auto scale = table.find("vertical_scale");
-  return {scale ? scale->positive() : 1};
+  return {scale ? scale->positive() : 1, is_meadow};
 }
 
 TerrainPlan read_terrain(const Reader& table, const fs::path& folder,

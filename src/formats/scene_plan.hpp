@@ -19,12 +19,13 @@ struct TerrainFile {
   TerrainOptions options;
 };
 
-struct GeneratedValley {
+struct GeneratedLand {
   double vertical_scale = 1;
+  bool is_meadow = false;
 };
 
 struct TerrainPlan {
-  std::variant<std::monostate, TerrainFile, GeneratedValley> source;
+  std::variant<std::monostate, TerrainFile, GeneratedLand> source;
   std::string credit;
   Place place;
 };

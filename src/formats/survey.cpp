@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "corrie/realm_view.hpp"
+#include "formats/life_cover.hpp"
 
 namespace corrie {
 namespace {
@@ -92,7 +93,8 @@ Survey survey_of(const RealmView& realm) {
           .ice = surveyor.read(MapLayer::ice),
           .cloud = surveyor.read(MapLayer::cloud),
           .material = surveyor.read<MaterialId>(MapLayer::material),
-          .materials = realm.materials()};
+          .materials = realm.materials(),
+          .life = survey_life(realm)};
 }
 
 }  // namespace corrie

@@ -1,12 +1,33 @@
 // A world as seen from above, at no more cells than a picture has pixels.
 #pragma once
 
+#include "corrie/geometry.hpp"
 #include "corrie/materials.hpp"
+#include "formats/canvas.hpp"
 #include "formats/plane.hpp"
 
 namespace corrie {
 
 class RealmView;
+
+struct Wildlife {
+  enum class Sort : std::uint8_t { plant, remains, creature, fire };
+  struct Mark {
+    Sort sort;
+    Vec3 at;  // metres
+    Colour colour;
+    double vigour;  // its share of its full size
+    Int3 facing;
+  };
+  struct Species {
+    std::string name;
+    std::int64_t count;
+    Colour colour;
+  };
+
+  std::vector<Mark> marks;  // from the undermost up
+  std::vector<Species> species;
+};
 
 struct Survey {
   static constexpr int longest_side = 2400;
@@ -18,6 +39,7 @@ struct Survey {
   Plane<float> ground, depth, flow, ice, cloud;
   Plane<MaterialId> material;
   Materials materials;
+  Wildlife life;
 };
 
 // Where a cell covers many columns it has their mean, but the greatest flow, so that no river is

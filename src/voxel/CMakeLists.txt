@@ -11,6 +11,7 @@ corrie_module(voxel
     grid_rewrite.cpp
     material_reader.cpp
     materials.cpp
+    meadow.cpp
     names.cpp
     saving.cpp
     terrain.cpp

@@ -48,6 +48,9 @@ void read_substance(const Reader& table, Material& out) {
   if (const auto key = table.find("strength")) out.strength = key->number(0, max_property);
   if (const auto key = table.find("permeability")) out.permeability = key->number(0, 1);
   if (const auto key = table.find("flammable")) out.flammable = key->boolean();
+  if (const auto key = table.find("loose")) out.loose = key->boolean();
+  if (const auto key = table.find("clear")) out.clear = key->boolean();
+  if (const auto key = table.find("glow")) out.glow = static_cast<int>(key->integer(0, full_light));
   if (const auto key = table.find("type")) {
     out.type = static_cast<MaterialType>(key->choice({"terrain", "plant", "beast"}));
   }
@@ -82,7 +85,7 @@ class Definitions {
       const Reader table = member.renamed("material " + quote(member.key()));
       table.allow({"base", "colour", "density", "strength", "permeability", "flammable", "type",
                    "subtypes", "biomass", "min_speed", "max_speed", "load_capacity", "direction",
-                   "stackable", "state", "gradient"});
+                   "stackable", "state", "gradient", "loose", "clear", "glow"});
       const auto built_in = materials_.find(table.key());
       const MaterialId id = define(table, built_in ? materials_[*built_in] : Material{});
       entries_.resize(materials_.size());

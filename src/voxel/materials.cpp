@@ -26,6 +26,7 @@ void check(const Material& given) {
   within("density", given.density, max_density);
   within("strength", given.strength, max_property);
   within("permeability", given.permeability, 1);
+  within("glow", given.glow, full_light);
   within("biomass", given.biomass, full_voxel);
   within("max_speed", given.max_speed, max_property);
   within("min_speed", given.min_speed, given.max_speed);
@@ -75,6 +76,7 @@ Materials::Materials()
             .density = 1600,
             .strength = 1e4,
             .permeability = 1,
+            .loose = true,
             .load_capacity = 1e3F},
            {.name = "wood",
             .colour = {150, 108, 60},
@@ -88,16 +90,19 @@ Materials::Materials()
             .colour = {204, 228, 242},
             .density = 917,
             .strength = 5e6,
+            .clear = true,
             .load_capacity = 5e5F},
            {.name = "glass",
             .colour = {190, 220, 224},
             .density = 2500,
             .strength = 7e6,
+            .clear = true,
             .load_capacity = 7e5F},
            {.name = "lamp",
             .colour = {255, 226, 150},
             .density = 1000,
             .strength = 1e6,
+            .glow = full_light,
             .load_capacity = 1e5F}} {}
 
 MaterialId Materials::define(Material material) {

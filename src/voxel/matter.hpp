@@ -23,4 +23,9 @@ constexpr Units solid_in(Word matter) {
   return static_cast<Units>(matter & ((Word{1} << solid_bits) - 1));
 }
 
+// Light and grid movement know only whole voxels, so they round partial solid to the nearest.
+constexpr bool mostly_solid(Word matter) {
+  return solid_in(matter) > full_voxel / 2;
+}
+
 }  // namespace corrie

@@ -13,10 +13,10 @@ constexpr std::array states = {"gas", "liquid", "solid"};
 }  // namespace
 
 std::string_view name_of(Layer layer) {
-  constexpr std::array names = {"material", "solid",     "biomass",   "flags",        "water",
-                                "vapour",   "cloud",     "ice",       "soaked",       "heat",
-                                "mass",     "min_speed", "max_speed", "load_capacity"};
-  static_assert(names.size() == static_cast<std::size_t>(Layer::load_capacity) + 1);
+  constexpr std::array names = {"material", "solid",     "biomass",   "flags",         "water",
+                                "vapour",   "cloud",     "ice",       "soaked",        "heat",
+                                "mass",     "min_speed", "max_speed", "load_capacity", "light"};
+  static_assert(names.size() == static_cast<std::size_t>(Layer::light) + 1);
   return names.at(static_cast<std::size_t>(layer));
 }
 

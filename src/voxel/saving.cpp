@@ -144,6 +144,9 @@ Value materials_page(const Materials& materials) {
                       {"strength", each.strength},
                       {"permeability", each.permeability},
                       {"flammable", each.flammable},
+                      {"loose", each.loose},
+                      {"clear", each.clear},
+                      {"glow", each.glow},
                       {"type", types.at(static_cast<std::size_t>(each.type))},
                       {"subtypes", Value::array({each.subtypes[0], each.subtypes[1]})},
                       {"biomass", each.biomass},
@@ -209,7 +212,7 @@ Value Terrain::save(Saver& saver) const {
                                            [&] { return materials_page(materials()); })},
                   {"matter", save_grid(matter_, saver)}};
     for (const Layer layer : property_layers) {
-      page[name_of(layer)] = save_grid(properties_[property_index(layer)], saver);
+      page[name_of(layer)] = save_grid(*own_values(layer), saver);
     }
     if (outside_) {
       page["outside"] =
@@ -233,8 +236,8 @@ Terrain Terrain::load(const Reader& link, Loader& loader) {
     terrain.matter_ =
         GridLoader(loader, terrain.size_, terrain.materials().size()).grid(page.find("matter"));
     for (const Layer layer : property_layers) {
-      terrain.properties_[property_index(layer)] =
-          GridLoader(loader, terrain.size_, 0).grid(page.find(name_of(layer)));
+      Grid own = GridLoader(loader, terrain.size_, 0).grid(page.find(name_of(layer)));
+      if (!own.stacks().empty()) terrain.write_property(layer) = std::move(own);
     }
     if (const auto outside = page.find("outside")) {
       terrain.outside_ = loader.share(*outside, read_outside);

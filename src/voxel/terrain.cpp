@@ -51,6 +51,8 @@ Word with_flags(Word bits, const SetVoxels& values) {
   return static_cast<Word>(now.packed());
 }
 
+constexpr auto to_default = [](Word /*own*/, Word /*beside*/) { return Word{0}; };
+
 }  // namespace
 
 Terrain::Terrain(Int3 size, double voxel_size, Materials materials)
@@ -91,7 +93,9 @@ void Terrain::check_size(const Region& region, std::optional<MaterialId> filling
 
 Edit Terrain::fill(const Region& region, MaterialId id, Units solid) {
   check_size(region, id);
-  for (Grid& grid : properties_) grid.rewrite(rewrite_of(region), [](Word, Word) { return 0U; });
+  for (const Layer layer : property_layers) {
+    if (has_own(layer)) write_property(layer).rewrite(rewrite_of(region), to_default);
+  }
   const Word matter = matter_of(id, solid);
   return rewrite_matter(region, [&](Word /*old*/) { return matter; });
 }
@@ -103,8 +107,7 @@ Edit Terrain::set(const SetVoxels& values) {
   if (values.solid) {
     const Units solid = *values.solid;
     edit = rewrite_matter(region, [&](Word old) { return matter_of(material_in(old), solid); });
-    properties_[property_index(Layer::mass)].rewrite(rewrite_of(region),
-                                                     [](Word, Word) { return 0U; });
+    if (has_own(Layer::mass)) write_property(Layer::mass).rewrite(rewrite_of(region), to_default);
   }
   const auto set_to = [&]<class T>(Layer layer, const std::optional<T>& value) {
     if (!value) return;
@@ -150,10 +153,19 @@ Edit Terrain::rewrite_matter(const Region& region, FunctionRef<Word(Word)> rule)
   return edit;
 }
 
+const Terrain::Properties& Terrain::properties() const {
+  static const Properties none;
+  return properties_ ? *properties_ : none;
+}
+
+Grid& Terrain::write_property(Layer layer) {
+  if (!properties_) properties_ = make_page<Properties>();
+  return properties_.write()[property_index(layer)];
+}
+
 // A value of its own is stored as its bits plus one, which leaves zero to stand for the default.
 void Terrain::rewrite_property(Layer layer, const Region& region, FunctionRef<Word(Word)> rule) {
-  Grid& grid = properties_[property_index(layer)];
-  grid.rewrite(rewrite_of(region, &matter_), [&](Word own, Word matter) {
+  write_property(layer).rewrite(rewrite_of(region, &matter_), [&](Word own, Word matter) {
     const Word usual = default_bits(layer, matter);
     const Word bits = rule(own != 0 ? own - 1 : usual);
     return bits != usual ? bits + 1 : 0;
@@ -162,7 +174,8 @@ void Terrain::rewrite_property(Layer layer, const Region& region, FunctionRef<Wo
 
 void Terrain::prune() {
   matter_.prune();
-  for (Grid& grid : properties_) grid.prune();
+  if (!properties_) return;
+  for (Grid& grid : properties_.write()) grid.prune();
 }
 
 std::size_t Terrain::memory(Layer layer) const {
@@ -178,12 +191,21 @@ void Terrain::Content::hash_into(Hasher& hasher) const {
                each.type, each.subtypes, each.biomass, each.min_speed, each.max_speed,
                each.load_capacity, each.flags.packed());
   }
+  // These count only where they were set, so that older saves keep their hashes.
+  static const Materials built_in;
+  for (MaterialId id = 0; id < materials.size(); ++id) {
+    const Material& each = materials[id];
+    const Material& usual = built_in[id < built_in.size() ? id : material::air];
+    if (each.loose != usual.loose || each.clear != usual.clear || each.glow != usual.glow) {
+      hasher.add(id, each.loose, each.clear, each.glow);
+    }
+  }
 }
 
 Hash Terrain::hash() const {
   Hasher hasher;
   hasher.add(size_, voxel_size_, datum_, content_.hash(), matter_.hash(), outside_.hash());
-  for (const Grid& grid : properties_) hasher.add(grid.hash());
+  for (const Grid& grid : properties()) hasher.add(grid.hash());
   return residency_ ? hasher.add(residency_.hash(), solid_voxels_).result() : hasher.result();
 }
 

@@ -61,6 +61,9 @@ class Terrain {
 
   // `at` and `box` lie within the bounds, and the layer is one that the terrain holds.
   static bool holds(Layer layer);
+  // Whether any voxel differs from its material in that property, and any column is outside.
+  [[nodiscard]] bool has_own(Layer layer) const { return !own_values(layer)->stacks().empty(); }
+  [[nodiscard]] bool has_outside() const { return static_cast<bool>(outside_); }
   [[nodiscard]] bool outside(std::int32_t x, std::int32_t z) const;
   [[nodiscard]] double get(Layer layer, Int3 at) const;
   // In [x][y][z] order. T is std::int32_t or float.
@@ -68,6 +71,10 @@ class Terrain {
   void read(Layer layer, const Box& box, std::span<T> out) const;
   // The voxels whose value is not zero.
   void for_each(Layer layer, const Box& box, FunctionRef<void(Int3, double)> visit) const;
+  // The sum of the biomass layer, at the cost of a look at every distinct chunk.
+  [[nodiscard]] Total count_biomass() const;
+  // It changes whenever that sum may have.
+  [[nodiscard]] Hash biomass_hash() const;
   // Ground or material, of the columns under the box, in [z][x] order.
   void read(MapLayer layer, const Box& box, std::span<float> out) const;
   // Sets to NaN those entries of such a map whose columns are outside.
@@ -106,7 +113,11 @@ class Terrain {
                                                  Layer::mass,      Layer::min_speed,
                                                  Layer::max_speed, Layer::load_capacity};
 
+  using Properties = std::array<Grid, property_layers.size()>;
+
   static std::size_t property_index(Layer layer);
+  [[nodiscard]] const Properties& properties() const;
+  Grid& write_property(Layer layer);
   [[nodiscard]] const Grid* own_values(Layer layer) const;
   [[nodiscard]] Word default_bits(Layer layer, Word matter) const;
   [[nodiscard]] double value(Layer layer, Word matter, Word own) const;
@@ -123,9 +134,9 @@ class Terrain {
   double voxel_size_;
   double datum_ = 0;
   Page<Content> content_;
-  Grid matter_;  // material and solid
-  std::array<Grid, property_layers.size()> properties_;
-  Page<ColumnSet> outside_;  // empty while no column is
+  Grid matter_;                  // material and solid
+  Page<Properties> properties_;  // empty until a voxel differs from its material
+  Page<ColumnSet> outside_;      // empty while no column is
   std::int64_t solid_voxels_ = 0;
   Page<Residency> residency_;
 };

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <bit>
 #include <iterator>
+#include <map>
 #include <vector>
 
 #include "voxel/matter.hpp"
@@ -32,7 +33,7 @@ bool Terrain::holds(Layer layer) {
 
 const Grid* Terrain::own_values(Layer layer) const {
   const std::size_t index = property_index(layer);
-  return index < properties_.size() ? &properties_[index] : nullptr;
+  return index < property_layers.size() ? &properties()[index] : nullptr;
 }
 
 Word Terrain::default_bits(Layer layer, Word matter) const {
@@ -122,6 +123,52 @@ void Terrain::for_each(Layer layer, const Box& box, FunctionRef<void(Int3, doubl
       if (found != 0) visit(at, found);
     });
   });
+}
+
+Total Terrain::count_biomass() const {
+  std::vector<Word> usual;
+  for (const Material& each : materials()) usual.push_back(static_cast<Word>(each.biomass));
+  const auto of_block = [&](const Block& matter, const Block& own) {
+    const auto at = [&](int index) {
+      return own[index] != 0 ? own[index] - 1 : usual[material_in(matter[index])];
+    };
+    constexpr int volume = std::tuple_size_v<BlockWords>;
+    if (matter.uniform() && own.uniform()) return std::int64_t{at(0)} * volume;
+    std::int64_t sum = 0;
+    for (int index = 0; index < volume; ++index) sum += at(index);
+    return sum;
+  };
+
+  // Nothing is stored past the size, so whole chunks can be summed, and each only once.
+  const Grid& own = *own_values(Layer::biomass);
+  std::map<std::pair<const Chunk*, const Chunk*>, std::int64_t> sums;
+  std::vector<StackKey> keys;
+  std::ranges::set_union(matter_.stacks_in(bounds()), own.stacks_in(bounds()),
+                         std::back_inserter(keys));
+  Total total = 0;
+  for (const StackKey key : keys) {
+    const Stack* const matter_stack = matter_.stack(key);
+    const Stack* const own_stack = own.stack(key);
+    const std::int32_t top = std::max(height_of(matter_stack), height_of(own_stack));
+    for (std::int32_t y = 0; y < top; y += chunk_side) {
+      const std::pair chunks = {chunk_at(matter_stack, y), chunk_at(own_stack, y)};
+      const auto [known, is_new] = sums.try_emplace(chunks);
+      std::int64_t& sum = known->second;
+      if (is_new) {
+        for_each_cube({{}, {chunk_side, chunk_side, chunk_side}}, block_side,
+                      [&](Int3 corner, const Box& /*block*/) {
+                        sum += of_block(block_at(chunks.first, corner),
+                                        block_at(chunks.second, corner));
+                      });
+      }
+      total += sum;
+    }
+  }
+  return total;
+}
+
+Hash Terrain::biomass_hash() const {
+  return Hasher().add(matter_.hash(), own_values(Layer::biomass)->hash()).result();
 }
 
 }  // namespace corrie

@@ -57,7 +57,7 @@ void Terrain::place(StackKey key, const TerrainColumn& column, bool present) {
   for (std::size_t at = 0; at < property_layers.size(); ++at) {
     const Layer layer = property_layers[at];
     if (!column.properties[at] && own_values(layer)->stack(key) == nullptr) continue;
-    properties_[property_index(layer)].put(key, column.properties[at]);
+    write_property(layer).put(key, column.properties[at]);
   }
   if (!residency_) residency_ = make_page<Residency>();
   Residency& residency = residency_.write();

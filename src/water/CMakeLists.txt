@@ -22,6 +22,7 @@ corrie_module(water
     sources.cpp
     surface.cpp
     tiles.cpp
+    touch.cpp
     tuning.cpp
     views.cpp
     water.cpp

@@ -11,6 +11,7 @@
 #include "water/accounts.hpp"
 #include "water/cycle.hpp"
 #include "water/sources.hpp"
+#include "water/touch.hpp"
 #include "water/views.hpp"
 
 namespace corrie {
@@ -30,6 +31,8 @@ class Water {
   // It replaces the source of the same name, if it has one. A rate of zero only removes that.
   void set_source(const Source& source) { sources_.set(source); }
   void set_temperature(const Setting& setting, const Region& region, double kelvin);
+  // It borrows the setting.
+  [[nodiscard]] WaterTouch touch(const Setting& setting) { return {cycle_, setting}; }
 
   // Whether further ticks would move no water. If none moved lately, it runs a copy to find out.
   [[nodiscard]] bool at_rest(const Setting& setting) const;
@@ -52,7 +55,7 @@ class Water {
 
   [[nodiscard]] std::span<const Source> sources() const { return sources_.sources(); }
 
-  // For tests and benchmarks.
+  // For a WaterCursor, and for tests and benchmarks.
   [[nodiscard]] const Cycle& cycle() const { return cycle_; }
 
  private:

@@ -8,6 +8,10 @@ corrie_module(world
     entity_commands.cpp
     founding.cpp
     history.cpp
+    life_commands.cpp
+    life_keys.cpp
+    life_stage.cpp
+    life_view.cpp
     log.cpp
     operand.cpp
     own_commands.cpp
@@ -29,4 +33,4 @@ corrie_module(world
     table.cpp
     tick.cpp
     world.cpp
-  USES core voxel ecs flavour spatial water)
+  USES core voxel ecs flavour spatial water light life)

@@ -8,6 +8,7 @@
 #include "core/reader.hpp"
 #include "voxel/names.hpp"
 #include "water/tiles.hpp"
+#include "world/command_writer.hpp"
 #include "world/kinds.hpp"
 #include "world/settings.hpp"
 
@@ -76,6 +77,21 @@ class Check {
   }
 
   void operator()(const SetEdges& /*command*/) const {}
+
+  // Their numbers are checked as a scene's are, by being read back.
+  template <LifeAction Life>
+  void operator()(const Life& command) const {
+    if (command_->source.is_null()) {
+      citing("op", [&] { static_cast<void>(Command::from(to_value(*command_))); });
+    }
+    std::optional<Region> region;
+    if constexpr (std::same_as<Life, Afflict>) {
+      if (const auto* const tiles = std::get_if<Region>(&command.on)) region = *tiles;
+    } else if constexpr (requires { command.region; }) {
+      region = command.region;
+    }
+    if (region) check_region(*region);
+  }
 
   template <class Other>
   void operator()(const Other& /*command*/) const {
@@ -174,7 +190,8 @@ std::string_view op_of(const Action& action) {
       "spring",   "sink",       "pump",           "heat",         "tune",        "spawn",
       "set",      "destroy",    "create_flavour", "copy_flavour", "set_flavour", "delete_flavour",
       "teleport", "open_realm", "set_realm",      "reset_realm",  "empty_realm", "close_realm",
-      "pin",      "unpin",      "wake",           "reseed",       "set_edges",   "call"};
+      "pin",      "unpin",      "wake",           "reseed",       "set_edges",   "call",
+      "move",     "act",        "effect",         "ignite",       "scatter",     "fling"};
   static_assert(ops.size() == std::variant_size_v<Action>);
   return ops.at(action.index());
 }
@@ -190,7 +207,12 @@ void refuse_key(const Command& command, std::string_view key, std::string_view m
 }
 
 void check(const Command& command, const Terrain& terrain) {
-  if (terrain.size() == Int3{} && !std::holds_alternative<Tune>(command.action)) {
+  const Action& action = command.action;
+  const auto* const effect = std::get_if<Afflict>(&action);
+  const bool of_an_entity = std::holds_alternative<Move>(action) ||
+                            std::holds_alternative<Act>(action) ||
+                            (effect != nullptr && std::holds_alternative<EntityName>(effect->on));
+  if (terrain.size() == Int3{} && !std::holds_alternative<Tune>(action) && !of_an_entity) {
     refuse_key(command, "realm",
                fmt::format(R"({} needs voxels, and realm {} has none; give it a "size")",
                            op_of(command.action), quote(command.realm)));

@@ -8,6 +8,7 @@
 #include "voxel/names.hpp"
 #include "world/checks.hpp"
 #include "world/entity_commands.hpp"
+#include "world/life_commands.hpp"
 #include "world/realm_keys.hpp"
 
 namespace corrie {
@@ -228,6 +229,16 @@ std::vector<Op> all_ops() {
       {"pin", read_bare<Pin>, false, {}},
       {"unpin", read_bare<Unpin>, false, {}},
       {"wake", read_bare<Wake>, false, {}},
+      {"move", read_move, false, {"entity", "to", "direction", "force"}},
+      {"act", read_act, false, {"entity", "deed", "direction", "target"}},
+      {"attack", read_attack, false, {"entity", "target"}},
+      {"effect",
+       read_effect,
+       true,
+       {"entity", "name", "seconds", "damage", "harm", "healing", "speed", "stacks"}},
+      {"ignite", read_ignite, true, {}},
+      {"scatter", read_scatter, true, {"flavour", "count"}},
+      {"fling", read_fling, true, {"velocity"}},
       {"reseed", read_reseed, false, {"seed", "all"}},
       {"set_edges", read_set_edges, false, {"edges"}},
       {"call", read_call, false, {"name", "values"}},

@@ -7,6 +7,7 @@
 #include "core/reader.hpp"
 #include "world/checks.hpp"
 #include "world/entity_commands.hpp"
+#include "world/life_commands.hpp"
 #include "world/own_commands.hpp"
 #include "world/realm_commands.hpp"
 #include "world/realm_keys.hpp"
@@ -96,7 +97,8 @@ void check_now(const State& state, const Command& command) {
     require_defined(state.own_commands, *call, place_of(command));
   }
   const std::optional<RealmIndex> index = state.realms.find(command.realm);
-  if (is_about_land(command.action) && index) check(command, state.realms[*index].realm->terrain());
+  if ((is_about_land(command.action) || is_about_life(command.action)) && index)
+    check(command, state.realms[*index].realm->terrain());
   citing(place_of(command), command.action, [&] { check_realm_command(state.realms, command); });
 }
 
@@ -119,6 +121,7 @@ Outcome perform(World& world, const Schedule::Entry& entry) {
   }
   State& state = world.state();
   const RealmIndex index = *state.realms.find(entry.realm);
+  if (is_about_life(entry.action)) return carry_out_life(entry, index, state);
   Entities& entities = state.population.entities;
   const auto check_arrival = [&](RealmIndex realm, FunctionRef<std::optional<Vec3>()> position) {
     if (!state.realms[realm].charter->bounds) return;

@@ -9,6 +9,7 @@
 #include "flavour/edit.hpp"
 #include "flavour/spawn.hpp"
 #include "world/checks.hpp"
+#include "world/life_commands.hpp"
 
 namespace corrie {
 namespace {
@@ -141,7 +142,7 @@ class CarryOut {
 
   template <class Other>
   Outcome operator()(const Other& /*command*/) const {
-    static_assert(!EntityAction<Other>);
+    static_assert(!EntityAction<Other> || LifeAction<Other>);
     return {};
   }
 
@@ -174,9 +175,14 @@ class CarryOut {
 
 Value entity_keys(const Action& any) {
   return std::visit(
-      []<class T>(const T& action) {
-        if constexpr (EntityAction<T> || std::same_as<T, Teleport>) return written(action);
-        return Value::table();
+      [&]<class T>(const T& action) {
+        if constexpr (LifeAction<T>) {
+          return life_keys(any);
+        } else if constexpr (EntityAction<T> || std::same_as<T, Teleport>) {
+          return written(action);
+        } else {
+          return Value::table();
+        }
       },
       any);
 }

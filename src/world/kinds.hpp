@@ -16,7 +16,11 @@ concept LandAction = OneOf<T, Fill, SetVoxels, Pour, PourDepth, Drain, Rain, Spr
                            Heat, Tune, SetEdges>;
 
 template <class T>
+concept LifeAction = OneOf<T, Move, Act, Afflict, Ignite, Scatter, Fling>;
+
+template <class T>
 concept EntityAction =
+    LifeAction<T> ||
     OneOf<T, Spawn, Set, Destroy, CreateFlavour, CopyFlavour, SetFlavour, DeleteFlavour>;
 
 template <class T>
@@ -29,6 +33,10 @@ inline bool is_about_land(const Action& action) {
 
 inline bool is_about_entities(const Action& action) {
   return std::visit([]<class T>(const T&) { return EntityAction<T>; }, action);
+}
+
+inline bool is_about_life(const Action& action) {
+  return std::visit([]<class T>(const T&) { return LifeAction<T>; }, action);
 }
 
 inline bool is_about_realms(const Action& action) {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "corrie/error.hpp"
+#include "life/life.hpp"
 #include "water/weather.hpp"
 #include "world/kinds.hpp"
 
@@ -50,11 +51,7 @@ struct Realm::Perform {
   }
 
   [[nodiscard]] Water& water() const { return realm.write_water(); }
-
-  // Every change of solid comes through here, on its way to the systems that depend on it.
-  void pass_on(const Edit& edit) const {
-    if (edit.changed > 0 && realm.water_) water().reshape(setting, edit.bounds);
-  }
+  void pass_on(const Edit& edit) const { realm.pass_on(edit, setting); }
 };
 
 Realm::Realm(Terrain terrain, Page<Settings> settings, Edges edges, double tick_rate,
@@ -73,6 +70,12 @@ Realm::Realm(Terrain terrain, Page<Settings> settings, Edges edges, double tick_
   }
 }
 
+Realm::Realm(const Realm& other) = default;
+Realm::Realm(Realm&& other) noexcept = default;
+Realm& Realm::operator=(const Realm& other) = default;
+Realm& Realm::operator=(Realm&& other) noexcept = default;
+Realm::~Realm() = default;
+
 void Realm::perform(const Action& action, const Jobs& jobs) {
   const bool was_dry = !water_;
   try {
@@ -90,18 +93,47 @@ void Realm::step(const Jobs& jobs) {
   if (wet) write_water().step(before);
 }
 
+void Realm::step_life(Entities& entities, const Flavours& flavours, const Jobs& jobs,
+                      std::uint64_t behind, std::uint64_t visited, Deferred& later) {
+  Setting then = setting(jobs);
+  then.tick = tick_ - std::min(behind, tick_);
+  const auto tell = [&](const Edit& edit) { pass_on(edit, setting(jobs)); };
+  corrie::step_life({then, terrain_, water_, write_life(), tell}, entities, flavours, visited,
+                    later);
+}
+
+void Realm::loosen(std::span<const Loosened> voxels) {
+  if (voxels.empty()) return;
+  std::vector<Loosened>& waiting = write_life().loosened;
+  waiting.insert(waiting.end(), voxels.begin(), voxels.end());
+}
+
+// Every change of solid comes through here, on its way to the systems that depend on it.
+void Realm::pass_on(const Edit& edit, const Setting& setting) {
+  if (edit.changed == 0) return;
+  if (water_) write_water().reshape(setting, edit.bounds);
+  if (life_) write_life().light.update(terrain_, edit.bounds);
+  loosen(find_loosened(terrain_, edit.bounds));
+}
+
 void Realm::set_settings(Page<Settings> settings) {
   settings_ = std::move(settings);
   if (water_) water_.write().retune();
 }
 
 bool Realm::at_rest(const Jobs& jobs) const {
+  if (life_ && life_->is_restless()) return false;
   return !needs_water(jobs) || water().at_rest(setting(jobs));
 }
 
 void Realm::hash_into(Hasher& hasher) const {
   hasher.add(terrain_.hash(), water_ ? water_->hash() : 0, settings_.hash());
   hasher.add(edges_, tick_rate_, seed_, tick_);
+  if (life_) hasher.add(life_.hash());
+}
+
+const LifeBooks* Realm::life() const {
+  return life_ ? &*life_ : nullptr;
 }
 
 const Water& Realm::water() const {
@@ -123,6 +155,11 @@ Setting Realm::setting(const Jobs& jobs) const {
 
 bool Realm::needs_water(const Jobs& jobs) const {
   return water_ || (has_voxels() && has_weather(setting(jobs)));
+}
+
+LifeBooks& Realm::write_life() {
+  if (!life_) life_ = make_page<LifeBooks>();
+  return life_.write();
 }
 
 Water& Realm::write_water() {

@@ -13,14 +13,30 @@
 
 namespace corrie {
 
+class Deferred;
+class Entities;
+class Flavours;
+struct LifeBooks;
+struct Loosened;
+
 class Realm {
  public:
   Realm(Terrain terrain, Page<Settings> settings, Edges edges, double tick_rate,
         std::uint64_t seed);
+  // Out of line, so that what its pages hold need not be known here.
+  Realm(const Realm& other);
+  Realm(Realm&& other) noexcept;
+  Realm& operator=(const Realm& other);
+  Realm& operator=(Realm&& other) noexcept;
+  ~Realm();
 
   // A command about voxels, water or constants, which has been checked.
   void perform(const Action& action, const Jobs& jobs);
   void step(const Jobs& jobs);
+  // The life of the coming tick, or of one so many `behind` it. See corrie::step_life().
+  void step_life(Entities& entities, const Flavours& flavours, const Jobs& jobs,
+                 std::uint64_t behind, std::uint64_t visited, Deferred& later);
+  void loosen(std::span<const Loosened> voxels);
   void set_settings(Page<Settings> settings);
   void set_seed(std::uint64_t seed) { seed_ = seed; }
   void prune() { terrain_.prune(); }
@@ -35,6 +51,7 @@ class Realm {
   [[nodiscard]] const Terrain& terrain() const { return terrain_; }
   [[nodiscard]] bool has_voxels() const { return terrain_.size() != Int3{}; }
   [[nodiscard]] const Water& water() const;
+  [[nodiscard]] const LifeBooks* life() const;  // null until something has lived there
   [[nodiscard]] const Page<Settings>& settings() const { return settings_; }
   [[nodiscard]] Edges edges() const { return edges_; }
   [[nodiscard]] double tick_rate() const { return tick_rate_; }
@@ -48,9 +65,12 @@ class Realm {
 
   [[nodiscard]] bool needs_water(const Jobs& jobs) const;
   Water& write_water();
+  LifeBooks& write_life();
+  void pass_on(const Edit& edit, const Setting& setting);
 
   Terrain terrain_;
-  Page<Water> water_;  // empty until there is water or weather
+  Page<Water> water_;     // empty until there is water or weather
+  Page<LifeBooks> life_;  // empty until something lives or comes loose
   Page<Settings> settings_;
   Edges edges_;
   double tick_rate_;

@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <limits>
+#include <map>
 #include <type_traits>
 
 #include "corrie/error.hpp"
+#include "life/books.hpp"
 #include "world/state.hpp"
 
 namespace corrie {
@@ -61,6 +64,31 @@ std::size_t count_values(const Box& box, std::int32_t height) {
   throw Error(fmt::format("cannot read {} values at once: the limit is {}", count, max_values));
 }
 
+// Where the realm keeps no light, that of the box is worked out from the terrain round it.
+void read_light(const Realm& land, const Box& box, std::span<float> values) {
+  const Light* kept = land.life() != nullptr ? land.life()->light.find(box.low) : nullptr;
+  std::optional<Light> made;
+  if (kept == nullptr || box.clipped(kept->known()) != box)
+    kept = &made.emplace(land.terrain(), box);
+  const double day = daylight(land.settings()->climate, land.tick(), land.tick_rate());
+  std::size_t next = 0;
+  for_each_cube(box, 1, [&](Int3 at, const Box& /*voxel*/) {
+    values[next++] = static_cast<float>(kept->brightness(at, day));
+  });
+}
+
+// Systems may be writing entities, so within a tick the biomass layer is the terrain's alone.
+std::map<Int3, double> tissue_in(const RealmView& realm, const Entities& entities,
+                                 const Terrain& terrain, Layer which, const Box& box) {
+  std::map<Int3, double> found;
+  if (which != Layer::biomass || entities.store().walks != 0) return found;
+  realm.query().each([&](const Position& position, const Tissue& tissue) {
+    const std::optional<Int3> at = voxel_under(terrain, position);
+    if (at && box.contains(*at)) found[*at] += static_cast<double>(tissue.biomass);
+  });
+  return found;
+}
+
 template <class T>
 View<T> read_layer(const Realm& land, const Jobs& jobs, Layer which, const Box& box) {
   constexpr bool as_real = std::is_same_v<T, float>;
@@ -76,6 +104,8 @@ View<T> read_layer(const Realm& land, const Jobs& jobs, Layer which, const Box& 
     land.terrain().read(which, box, std::span(values));
   } else if constexpr (!as_real) {
     land.water().read(land.setting(jobs), water_layer(which), box, values);
+  } else if (which == Layer::light) {
+    read_light(land, box, values);
   } else if (which == Layer::heat) {
     land.water().read_temperature(land.setting(jobs), box, values);
   } else {
@@ -89,7 +119,16 @@ View<T> read_layer(const Realm& land, const Jobs& jobs, Layer which, const Box& 
 template <class T>
   requires std::same_as<T, std::int32_t> || std::same_as<T, float>
 View<T> RealmView::layer(Layer which, const Box& box) const {
-  return read_layer<T>(realm(), world_->state().jobs, which, box);
+  std::vector<T> values = read_layer<T>(realm(), world_->state().jobs, which, box).values();
+  for (const auto& [at, biomass] :
+       tissue_in(*this, world_->entities(), realm().terrain(), which, box)) {
+    const Int3 offset = at - box.low;
+    T& value =
+        values[(static_cast<std::size_t>(offset.x) * box.size().y + offset.y) * box.size().z +
+               offset.z];
+    value = static_cast<T>(std::min<double>(value + biomass, std::numeric_limits<Units>::max()));
+  }
+  return {box, std::move(values)};
 }
 
 template View<std::int32_t> RealmView::layer(Layer, const Box&) const;
@@ -110,7 +149,7 @@ Voxel RealmView::voxel(Int3 at) const {
   const auto real = [&](Layer which) { return static_cast<float>(terrain.get(which, at)); };
   return {.material = static_cast<MaterialId>(whole(Layer::material)),
           .solid = whole(Layer::solid),
-          .biomass = whole(Layer::biomass),
+          .biomass = layer(Layer::biomass, box)[at],
           .flags = VoxelFlags::unpack(whole(Layer::flags)),
           .water = whole(Layer::water),
           .vapour = whole(Layer::vapour),
@@ -131,6 +170,14 @@ void RealmView::for_each(Layer which, const Box& box,
   const Jobs jobs = world_->state().jobs;
   const Box inside = box.clipped(bounds());
   if (inside.empty()) return;
+  if (auto all = tissue_in(*this, world_->entities(), frozen.terrain(), which, inside);
+      !all.empty()) {
+    frozen.terrain().for_each(which, inside, [&](Int3 at, double own) { all[at] += own; });
+    for (const auto& [at, biomass] : all) {
+      if (biomass != 0) visit(at, biomass);
+    }
+    return;
+  }
   if (Terrain::holds(which)) return frozen.terrain().for_each(which, inside, visit);
 
   count_values(inside, 1);
@@ -169,6 +216,8 @@ std::size_t RealmView::memory(Layer which) const {
       return water.vapour;
     case Layer::heat:
       return water.heat;
+    case Layer::light:
+      return land.life() != nullptr ? land.life()->light.memory() : 0;
     default:
       return 0;
   }

@@ -1,6 +1,8 @@
 #include "corrie/realm_view.hpp"
 
 #include "corrie/error.hpp"
+#include "life/books.hpp"
+#include "life/census.hpp"
 #include "spatial/occupancy.hpp"
 #include "world/state.hpp"
 
@@ -9,6 +11,11 @@ namespace {
 
 const RealmSlot& slot_of(const World* world, RealmId id) {
   return world->state().realms.at(id);
+}
+
+LifeAudit audit_of(const World* world, RealmId id) {
+  const RealmSlot& slot = slot_of(world, id);
+  return {world->entities(), id.index, slot.realm->life(), slot.pace.visited};
 }
 
 // Positions that are being written have no one state to sort.
@@ -60,7 +67,22 @@ const Climate& RealmView::climate() const {
   return realm().settings()->climate;
 }
 WaterLedger RealmView::water_ledger() const {
-  return realm().water().water_ledger();
+  WaterLedger ledger = realm().water().water_ledger();
+  const WaterLedger living = water_ledger_of(audit_of(world_, id_));
+  ledger.bound += living.bound;
+  ledger.added += living.added;
+  ledger.removed += living.removed;
+  return ledger;
+}
+BiomassLedger RealmView::biomass_ledger() const {
+  return biomass_ledger_of(audit_of(world_, id_), realm().terrain());
+}
+std::vector<Headcount> RealmView::populations() const {
+  static_cast<void>(realm());
+  return take_census(world_->entities(), flavours(), id_.index);
+}
+const Flavours& RealmView::flavours() const {
+  return world_->flavours();
 }
 EnergyLedger RealmView::energy_ledger() const {
   return realm().water().energy_ledger();
@@ -83,7 +105,9 @@ Summary RealmView::summary() const {
       .energy = energy_ledger(),
       .solid_voxels = realm().terrain().solid_voxels(),
       .entities = entity_count(),
-      .realms = world_->realm_counts()};
+      .realms = world_->realm_counts(),
+      .biomass = biomass_ledger(),
+      .populations = populations()};
 }
 
 const std::optional<Bounds>& RealmView::entity_bounds() const {

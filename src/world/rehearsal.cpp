@@ -47,6 +47,7 @@ class Rehearsal {
     for (const char* key : {"flavour", "remove", "keep_values", "unset"})
       add(entry_.keys.find(key));
     if (!of_an_entity) add(entry_.keys.find("name"));
+    if (is_about_life(entry_.action)) read_life_keys();
     entry_.meaning = hasher_.result();
   }
 
@@ -57,6 +58,16 @@ class Rehearsal {
     std::string bytes;
     encode(value != nullptr ? *value : Value(), bytes);
     hasher_.add_all(bytes);
+  }
+
+  void read_life_keys() {
+    for (const auto& [key, value] : *entry_.keys.get_if<Value::Table>()) {
+      if (key == "target" && !value.is_null()) {
+        hasher_.add(entity(keys_[key]).id());
+      } else if (key != "entity") {
+        add(&value);
+      }
+    }
   }
 
   // In order of name, so that the order in which they were written does not count.

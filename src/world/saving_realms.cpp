@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "life/books.hpp"
 #include "water/tuning.hpp"
 #include "world/realm_keys.hpp"
 
@@ -129,6 +130,7 @@ Value Realm::save(Saver& saver) const {
        saver.keep("constants", constants, [&] { return constants_page(*settings_, saver); })},
       {"terrain", terrain_.save(saver)}};
   if (water_) sections["water"] = water_->save(saver);
+  if (life_) sections["life"] = saver.keep("life", life_.hash(), [&] { return life_->save(); });
   unknown_.save(sections, saver);
   return sections;
 }
@@ -144,7 +146,11 @@ Realm Realm::load(const Reader& sections, Loader& loader, const Jobs& jobs) {
   if (const auto link = sections.find("water")) {
     realm.water_ = make_page<Water>(Water::load(*link, loader, realm.setting(jobs)));
   }
-  realm.unknown_ = {sections, {"clock", "edges", "constants", "terrain", "water"}, loader};
+  if (const auto link = sections.find("life")) {
+    realm.life_ = make_page<LifeBooks>(loader.load(
+        *link, [&](const Reader& page) { return LifeBooks::load(page, realm.terrain_); }));
+  }
+  realm.unknown_ = {sections, {"clock", "edges", "constants", "terrain", "water", "life"}, loader};
   return realm;
 }
 

@@ -6,6 +6,7 @@
 #include "core/failures.hpp"
 #include "spatial/filing.hpp"
 #include "world/dispatch.hpp"
+#include "world/life_stage.hpp"
 #include "world/realm_commands.hpp"
 
 namespace corrie {
@@ -37,6 +38,10 @@ class Round final : public detail::Host {
 
   void run_systems() {
     keep_going([&] { state_.population.scheduler.run(entities_, visits_, later_); });
+  }
+
+  void run_life() {
+    keep_going([&] { live_until(tick_, due_, state_); });
   }
 
   void run_land() {
@@ -117,6 +122,7 @@ void run_tick(World& world) {
   Round round(world, world.state());
   round.file();
   round.run_systems();
+  round.run_life();
   round.run_land();
   round.end();
 }

@@ -9,6 +9,7 @@
 #include "corrie/error.hpp"
 #include "ecs/store.hpp"
 #include "flavour/catalogue.hpp"
+#include "life/census.hpp"
 #include "world/dispatch.hpp"
 #include "world/founding.hpp"
 #include "world/state.hpp"
@@ -192,8 +193,8 @@ std::uint64_t World::hash() const {
 
 WaterLedger World::water_ledger() const {
   WaterLedger sum;
-  for_each_realm(state_->realms, [&](RealmIndex /*index*/, const RealmSlot& slot) {
-    const WaterLedger own = slot.realm->water().water_ledger();
+  for_each_realm(state_->realms, [&](RealmIndex index, const RealmSlot& slot) {
+    const WaterLedger own = realm(RealmId{index, slot.generation}).water_ledger();
     sum = {sum.liquid + own.liquid, sum.vapour + own.vapour, sum.bound + own.bound,
            sum.added + own.added, sum.removed + own.removed};
   });
@@ -210,6 +211,20 @@ EnergyLedger World::energy_ledger() const {
   return sum;
 }
 
+BiomassLedger World::biomass_ledger() const {
+  BiomassLedger sum;
+  for_each_realm(state_->realms, [&](RealmIndex index, const RealmSlot& slot) {
+    const BiomassLedger own = realm(RealmId{index, slot.generation}).biomass_ledger();
+    sum = {sum.living + own.living, sum.dead + own.dead, sum.added + own.added,
+           sum.removed + own.removed};
+  });
+  return sum;
+}
+
+std::vector<Headcount> World::populations() const {
+  return take_census(entities(), flavours());
+}
+
 Summary World::summary() const {
   std::int64_t solid_voxels = 0;
   for_each_realm(state_->realms, [&](RealmIndex /*index*/, const RealmSlot& slot) {
@@ -224,7 +239,9 @@ Summary World::summary() const {
           .energy = energy_ledger(),
           .solid_voxels = solid_voxels,
           .entities = entities().size(),
-          .realms = realm_counts()};
+          .realms = realm_counts(),
+          .biomass = biomass_ledger(),
+          .populations = populations()};
 }
 
 }  // namespace corrie

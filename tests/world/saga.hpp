@@ -46,10 +46,18 @@ class Saga {
                             .climate = seed_ % 3 != 0 ? Climate::temperate(1) : Climate(),
                             .schema = lucky_schema()};
     options.materials.define({.name = "clay", .permeability = 0.01});
-    options.flavours = Flavours(options.schema, {{"hen", {{"luck", {{"draws", 1}}}}}});
+    options.flavours =
+        Flavours(options.schema,
+                 {{"hen", {{"luck", {{"draws", 1}}}}},
+                  {"reed", {{"plant", {{"flood", 9}, {"growth", 9000}, {"water", 0}}}}},
+                  {"vole",
+                   {{"creature", {{"eats", Value::array({"reed", "vole"})}, {"maturity", 0}}},
+                    {"weapon", {{"damage", 60}}}}}});
     World world(options);
     world.add_system(gamble());
     world.apply(Fill{Box{{}, {size.x, 8, size.z}}, "soil"});
+    world.apply(Scatter{"reed", 40});
+    world.apply(Scatter{"vole", 6});
     world.open_realm({.name = "cellar", .like = "main", .divisor = 3});
     world.open_realm({.name = "void",
                       .bounds = Bounds{{-50, -50, -50}, {50, 50, 50}},
@@ -139,6 +147,32 @@ class Saga {
     }
   }
 
+  Action on_life() {
+    const Int3 low = voxel();
+    const Box few = {low, low + Int3{2, 2, 2}};
+    const Status venom = {.name = "venom", .seconds = 0.3 * (1 + below(9)), .damage = 9};
+    switch (below(10)) {
+      case 0:
+        return Fill{few, std::array{"sand", "wood", "lamp"}[below(3)]};
+      case 1:
+        return Fling{few, {below(9) - 4., 3, 1}};
+      case 2:
+        return Ignite{region()};
+      case 3:
+        return Afflict{Region(few), venom};
+      case 4:
+        return Afflict{name("vole"), venom};
+      case 5:
+        return Move{name("vole"), low, Vec3{1. * below(3), 0, 0}};
+      case 6:
+        return Act{name("vole"), static_cast<Deed>(below(10)), {1, 0, -1}};
+      case 7:
+        return Scatter{"reed", 3};
+      default:
+        return Spawn{"vole", Vec3{low.x + 0.5, 10, low.z + 0.5}, {}, name("vole")};
+    }
+  }
+
   Action on_realms() {
     switch (below(12)) {
       case 0:
@@ -168,8 +202,9 @@ class Saga {
   }
 
   void meddle(World& world) {
-    const int subject = below(5);
-    Command command = {subject < 2 ? on_voxels() : subject < 4 ? on_entities() : on_realms()};
+    constexpr std::array subjects = {&Saga::on_voxels,   &Saga::on_voxels, &Saga::on_entities,
+                                     &Saga::on_entities, &Saga::on_life,   &Saga::on_realms};
+    Command command = {(this->*subjects.at(below(subjects.size())))()};
     if (below(4) == 0) command.tick = world.tick() + below(25);
     if (below(3) == 0) command.realm = below(2) == 0 ? "cellar" : name("room");
     try {

@@ -1,0 +1,1 @@
+corrie_bench(life SOURCES suite.cpp USES world)

@@ -1,0 +1,20 @@
+corrie_module(life
+  SOURCES
+    books.cpp
+    census.cpp
+    combat.cpp
+    creatures.cpp
+    crowd.cpp
+    deeds.cpp
+    fire.cpp
+    flora.cpp
+    footing.cpp
+    grains.cpp
+    instinct.cpp
+    life.cpp
+    movement.cpp
+    paths.cpp
+    plants.cpp
+    senses.cpp
+    traffic.cpp
+  USES core voxel water light ecs flavour)

@@ -1,0 +1,151 @@
+// Carries out the orders that change something other than the mover itself.
+#include "life/senses.hpp"
+#include "life/stages.hpp"
+
+namespace corrie {
+namespace {
+
+constexpr double effort_of_leap = 3;  // for each voxel of height
+
+class Doer {
+ public:
+  Doer(LifeTick& tick, Footing& footing, const Plans::Act& act, Plans& plans)
+      : tick_(tick), footing_(footing), plans_(plans), who_(act.who), order_(act.order) {}
+
+  void run() {
+    if (order_.deed == Deed::jump) {
+      return exert(tick_, who_, effort_of_leap * tick_.get<Mover>(who_.entity)->jump);
+    }
+    tick_.write<Transit>(who_.entity)->pause = deed_seconds;
+    switch (order_.deed) {
+      case Deed::take:
+        return take();
+      case Deed::drop:
+        return drop();
+      case Deed::attack:
+        return attack();
+      case Deed::eat:
+        return eat();
+      case Deed::drink:
+        return drink();
+      case Deed::breed:
+        return breed(tick_, who_, within(target_or(&Perception::mate), next_to));
+      default:
+        return;
+    }
+  }
+
+ private:
+  Entity target_or(std::optional<Sighting> Perception::*nearest) {
+    if (order_.target) return order_.target;
+    const std::optional<Perception> seen = perceive(tick_, footing_, who_.entity);
+    return seen ? ((*seen).*nearest).value_or(Sighting()).entity : Entity();
+  }
+
+  // The target, if it is another that is so near and in view. It then turns to face it.
+  Entity within(Entity target, double range) {
+    const std::optional<Int3> at = tick_.voxel_of(target);
+    if (!at || target == who_.entity || tick_.ended(target) || length_of(*at - who_.at) > range ||
+        !footing_.in_view(who_.at, *at)) {
+      return {};
+    }
+    const Int3 heading = heading_along(*at - who_.at);
+    if (heading != Int3{}) tick_.write<Transit>(who_.entity)->facing = {heading};
+    return target;
+  }
+
+  bool can_lift(Entity item) {
+    const auto* const mover = tick_.get<Mover>(item);
+    const auto* const transit = tick_.get<Transit>(item);
+    return mover != nullptr && transit != nullptr && mover->kind >= MoverKind::item &&
+           !transit->carrier &&
+           load_of(tick_, who_) + mover->mass <= tick_.get<Mover>(who_.entity)->carry;
+  }
+
+  void take() {
+    Entity item = order_.target;
+    std::pair<std::int64_t, std::uint64_t> nearest = {4, 0};
+    tick_.crowd.for_each_in(box_round(who_.at, order_.target ? -1 : 1), [&](const Occupant& each) {
+      const std::pair distance = {length_squared(each.at - who_.at),
+                                  tick_.lot(purpose("take"), each.at)};
+      if (distance >= nearest || each.entity == who_.entity || !can_lift(each.entity)) return;
+      nearest = distance;
+      item = each.entity;
+    });
+    if (!within(item, next_to) || !can_lift(item)) return;
+    *tick_.write<Transit>(item) = {.carrier = who_.entity};
+    if (auto* const velocity = tick_.write<Velocity>(item)) *velocity = {};
+    plans_.carried.push_back({item, who_.at});
+  }
+
+  void drop() {
+    tick_.crowd.for_each_at(who_.at, [&](const Occupant& each) {
+      const auto* const transit = tick_.get<Transit>(each.entity);
+      if (transit == nullptr || transit->carrier != who_.entity) return;
+      if (!order_.target || order_.target == each.entity) *tick_.write<Transit>(each.entity) = {};
+    });
+  }
+
+  void attack() {
+    const Weapon* const weapon = tick_.weapons[tick_.flavour_of(who_.entity)];
+    if (weapon == nullptr) return;
+    Transit& transit = *tick_.write<Transit>(who_.entity);
+    transit.pause = std::min(
+        {transit.pause, weapon->cooldown, transit.cooldown > 0 ? transit.cooldown : deed_seconds});
+    constexpr double rounding = 1e-9;
+    if (transit.cooldown > rounding) return;
+    const Entity victim = within(target_or(&Perception::prey), weapon->range);
+    if (!victim) return;
+    transit.cooldown = weapon->cooldown;
+    strike(tick_, who_.entity, *weapon, victim);
+  }
+
+  void eat() {
+    const Entity food = within(target_or(&Perception::food), next_to);
+    const Creature* const kind = tick_.creatures[tick_.flavour_of(who_.entity)];
+    auto* const vitals = tick_.write<Vitals>(who_.entity);
+    auto* const tissue = tick_.write<Tissue>(who_.entity);
+    if (!food || kind == nullptr || vitals == nullptr || tissue == nullptr) return;
+    const auto bite = static_cast<Units>(std::min<std::int64_t>(
+        {kind->bite, kind->stomach - vitals->stomach, edible(tick_, *kind, food)}));
+    if (bite <= 0) return;
+    const Tissue mouthful = split(*tick_.write<Tissue>(food), bite);
+    *tissue = {tissue->biomass + mouthful.biomass, tissue->water + mouthful.water};
+    vitals->stomach += bite;
+    if (auto* const growth = tick_.write<Growth>(food)) {
+      growth->fruit = std::max(growth->fruit - bite, 0);
+    }
+    if (tick_.get<Tissue>(food)->biomass > 0) return;
+    const Placed eaten = {food, tick_.voxel_of(food).value_or(who_.at)};
+    kill_plant(tick_, eaten, Cause::attack);
+    tick_.dissolve(eaten);
+  }
+
+  void drink() {
+    const std::optional<Int3> at = water_at_hand(tick_, footing_, who_.at);
+    const Creature* const kind = tick_.creatures[tick_.flavour_of(who_.entity)];
+    auto* const vitals = tick_.write<Vitals>(who_.entity);
+    auto* const tissue = tick_.write<Tissue>(who_.entity);
+    if (!at || kind == nullptr || vitals == nullptr || tissue == nullptr) return;
+    tick_.absorb(*tissue, *at, kind->water - tissue->water, false);
+    vitals->well = {*at};
+  }
+
+  LifeTick& tick_;
+  Footing& footing_;
+  Plans& plans_;
+  Placed who_;
+  Order order_;
+};
+
+}  // namespace
+
+void do_deeds(LifeTick& tick, Plans& plans) {
+  std::ranges::stable_sort(plans.acts, {}, &Plans::Act::lot);
+  Footing footing = tick.footing();
+  for (const Plans::Act& act : plans.acts) {
+    if (!tick.ended(act.who.entity)) Doer(tick, footing, act, plans).run();
+  }
+}
+
+}  // namespace corrie

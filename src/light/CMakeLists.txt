@@ -1,0 +1,1 @@
+corrie_module(light SOURCES light.cpp spread.cpp USES core voxel)

@@ -1,0 +1,1 @@
+corrie_test(light SOURCES light_test.cpp USES light)
