@@ -36,7 +36,7 @@ class Gardener {
       kill_plant(tick_, who, flooded ? Cause::drowning : Cause::thirst);
     } else if (tissue.biomass < plant->seed / 2) {
       kill_plant(tick_, who, Cause::hunger);
-    } else if (growth.age > plant->lifespan) {
+    } else if (growth.age > plant->lifespan * longevity(who.at)) {
       kill_plant(tick_, who, Cause::age);
     } else if (growth.fruit >= std::max(plant->seed, plant->fruit / 2)) {
       cast_seed(who, flavour, growth, tissue);
@@ -45,6 +45,11 @@ class Gardener {
 
  private:
   std::int64_t over_time(double rate) { return whole_units(rate * seconds_, dice_); }
+
+  // So that those that came up together do not all die together.
+  [[nodiscard]] double longevity(Int3 at) const {
+    return 0.5 + random_fraction(tick_.setting.seed, purpose("longevity"), key_of(at));
+  }
 
   // Returns the share of its water that it has.
   double grow(Int3 at, const Plant& plant, Growth& growth, Tissue& tissue) {

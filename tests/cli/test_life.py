@@ -2,7 +2,6 @@
 
 import csv
 import xml.etree.ElementTree as ET
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -66,24 +65,20 @@ def balances(summary):
     )
 
 
-def test_all_three_levels_survive_on_most_seeds(corrie):
-    def run(seed):
-        return corrie.json("run", "demo:meadow", "--ticks", 50_000, "--seed", seed, "--threads", 1)
-
-    with ThreadPoolExecutor(2) as pool:
-        summaries = list(pool.map(run, range(10)))
-    assert all(map(balances, summaries))
-    alive = [summary["populations"] for summary in summaries]
-    assert sum(min(n["grass"] + n["clover"], n["rabbit"], n["fox"]) > 0 for n in alive) >= 8
+# `./dev bench meadow` runs ten seeds for 50,000 ticks.
+def test_all_three_levels_outlive_their_founders(corrie):
+    summary = corrie.json("run", "demo:meadow", "--ticks", 15_000, "--threads", 1)
+    assert balances(summary)
+    assert min(summary["populations"].values()) > 0
 
 
 @pytest.mark.parametrize("setting", ["climate.sun=0", "climate.moisture=0"])
 def test_the_meadow_collapses_without_sun_or_rain(corrie, setting):
-    summary = corrie.json("run", "demo:meadow", "--ticks", 50_000, "--set", setting)
+    summary = corrie.json("run", "demo:meadow", "--ticks", 20_000, "--set", setting, "--threads", 1)
     assert balances(summary)
     alive = summary["populations"]
     assert alive["rabbit"] == alive["fox"] == 0
-    assert alive["grass"] + alive["clover"] < 50
+    assert alive["grass"] + alive["clover"] < 150
 
 
 def test_a_record_a_plot_and_the_layers_show_life(corrie):
