@@ -179,7 +179,7 @@ def test_csv_and_the_aligned_table_keep_text_as_text(corrie):
         ("[flavours.f]\nbase = 'g'", '2: unknown flavour "g" in [flavours.f]'),
         ("[flavours.f]\nbase = 'g'\n[flavours.g]\nbase = 'f'", "2: flavours form a cycle"),
         ("[components.c]\ntype = 'flaot64'", '2: unknown type "flaot64"'),
-        ("[components.health]\ntype = 'bool'", '1: "health" is defined already'),
+        ("[components.health]\ntype = 'bool'", '1: "health" is built in'),
         (SPAWN, '3: unknown flavour "f" in spawn'),
         (SPAWN + "tick = 99", '3: unknown flavour "f" in spawn'),
         (PLAIN + "position = [inf, 0, 0]", '5: item 1 of "position"'),

@@ -114,4 +114,4 @@ def test_a_scene_moves_attacks_and_lays_effects(corrie):
     assert east["health"]["current"] == 70
 
     Path("duel.toml").write_text(DUEL.replace("damage = 5", 'harm = "fier"'))
-    assert "duel.toml:43" in corrie.error("run", "duel.toml")
+    assert "duel.toml:42" in corrie.error("run", "duel.toml")
