@@ -4,8 +4,6 @@
 namespace corrie {
 namespace {
 
-constexpr double rounding = 1e-9;  // seconds
-
 double stopped_by(const Armour& armour, Harm kind) {
   return std::array{armour.blunt, armour.cut, armour.pierce, armour.fire,
                     armour.poison}[static_cast<std::size_t>(kind)];
@@ -30,7 +28,7 @@ void run_statuses(LifeTick& tick) {
         take_effect(tick, ids[row], status);
         status.seconds -= tick.seconds;
       }
-      std::erase_if(all, [](const Status& status) { return status.seconds <= rounding; });
+      std::erase_if(all, [](const Status& status) { return status.seconds <= instant; });
       if (!all.empty()) continue;
       tick.later.call([entity = ids[row]](Entities& entities) {
         const auto* const left = entities.get<Statuses>(entity);
@@ -49,7 +47,7 @@ void run_tiles(LifeTick& tick) {
       });
     }
     status.seconds = std::max(status.seconds - tick.seconds, 0.);
-    if (status.seconds <= rounding && tick.end(tile.entity)) tick.later.destroy(tile.entity);
+    if (status.seconds <= instant && tick.end(tile.entity)) tick.later.destroy(tile.entity);
   }
 }
 

@@ -18,7 +18,7 @@ Sort sort_of(MoverKind kind, bool lives, bool is_remains) {
 }  // namespace
 
 Crowd::Chains::Chains(std::size_t members)
-    : shift_(63 - static_cast<int>(std::bit_width(members))),
+    : shift_(62 - static_cast<int>(std::bit_width(members | 3))),
       first_(std::size_t{1} << (64 - shift_)),
       next_(members) {}
 
@@ -31,9 +31,8 @@ Crowd::Crowd(const LifeColumns& columns, const Terrain& terrain, const Jobs& job
   std::uint32_t first = 0;
   columns.of<Mover>().for_each([&](ChunkNumber rows, std::span<const Entity> ids) {
     const auto count = static_cast<std::uint32_t>(ids.size());
-    for (std::uint32_t row = 0; row < count; ++row) occupants_[first + row].entity = ids[row];
     for (std::uint32_t begin = 0; begin < count; begin += band_rows) {
-      bands_.push_back({rows, begin, std::min(begin + band_rows, count), first});
+      bands_.push_back({rows, ids.data(), begin, std::min(begin + band_rows, count), first});
     }
     first += count;
   });
@@ -47,8 +46,7 @@ Crowd::Crowd(const LifeColumns& columns, const Terrain& terrain, const Jobs& job
     for (std::uint32_t index = 0; index < occupants_.size(); ++index) {
       const Occupant& each = occupants_[index];
       if (each.sort == Sort::off_grid) continue;
-      (which == 0 ? by_voxel_ : by_patch_)
-          .add(key_of(which == 0 ? each.at : patch_of(each.at)), index);
+      (which == 0 ? by_voxel_ : by_patch_).add(which == 0 ? each.at : patch_of(each.at), index);
     }
   };
   jobs.for_each(2, link, few ? 2 : 1);
@@ -60,10 +58,11 @@ void Crowd::describe_movers(const LifeColumns& columns, const Terrain& terrain, 
   const FlavourId* const flavours = columns.of<FlavourId>().in(band.rows);
   const Remains* const remains = columns.of<Remains>().in(band.rows);
   const bool lives = columns.of<Vitals>().in(band.rows) != nullptr;
-  for (std::uint32_t row = band.begin; positions != nullptr && row < band.end; ++row) {
-    const std::optional<Int3> at = voxel_under(terrain, positions[row]);
-    if (!at) continue;
+  for (std::uint32_t row = band.begin; row < band.end; ++row) {
     Occupant& occupant = occupants_[band.first + row];
+    occupant.entity = band.ids[row];
+    const auto at = positions != nullptr ? voxel_under(terrain, positions[row]) : std::nullopt;
+    if (!at) continue;
     occupant.at = *at;
     occupant.sort = sort_of(movers[row].kind, lives, remains != nullptr);
     if (flavours != nullptr) occupant.flavour = flavours[row];

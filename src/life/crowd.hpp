@@ -27,6 +27,7 @@ class Crowd {
   // Some of the rows of a chunk of movers: as many as are worth a thread's while.
   struct Band {
     ChunkNumber rows;
+    const Entity* ids;
     std::uint32_t begin, end;
     std::uint32_t first;  // the place among the occupants of the chunk's first row
   };
@@ -40,7 +41,7 @@ class Crowd {
   // In an order that depends on the realm's rows alone.
   template <class Visit>
   void for_each_at(Int3 at, const Visit& visit) const {
-    by_voxel_.for_each(key_of(at), [&](std::uint32_t index) {
+    by_voxel_.for_each(at, [&](std::uint32_t index) {
       if (occupants_[index].at == at) visit(occupants_[index]);
     });
   }
@@ -58,7 +59,7 @@ class Crowd {
     }
     for (Int3 patch = first; patch.z <= last.z; ++patch.z) {
       for (patch.x = first.x; patch.x <= last.x; ++patch.x) {
-        by_patch_.for_each(key_of(patch), [&](std::uint32_t index) {
+        by_patch_.for_each(patch, [&](std::uint32_t index) {
           const Occupant& each = occupants_[index];
           if (box.contains(each.at) && patch_of(each.at) == patch) visit(each);
         });
@@ -73,22 +74,38 @@ class Crowd {
     return found;
   }
 
+  // Whether one of the occupants wants a voxel that an earlier one holds.
+  [[nodiscard]] bool is_ousted(const Occupant& self) const {
+    bool ousted = false;
+    by_voxel_.for_each_before(&self - occupants_.data(), [&](std::uint32_t index) {
+      ousted = ousted || (occupants_[index].at == self.at && occupants_[index].takes_room());
+    });
+    return ousted && self.takes_room();
+  }
+
  private:
   // A hash table of linked lists, each from its latest member back.
   class Chains {
    public:
     explicit Chains(std::size_t members);
-    void add(std::uint64_t key, std::uint32_t index) {
+    void add(Int3 key, std::uint32_t index) {
       next_[index] = std::exchange(first_[bucket(key)], index + 1);
     }
     template <class Visit>
-    void for_each(std::uint64_t key, const Visit& visit) const {
+    void for_each(Int3 key, const Visit& visit) const {
       for (std::uint32_t at = first_[bucket(key)]; at != 0; at = next_[at - 1]) visit(at - 1);
+    }
+    template <class Visit>
+    void for_each_before(std::size_t index, const Visit& visit) const {
+      for (std::uint32_t at = next_[index]; at != 0; at = next_[at - 1]) visit(at - 1);
     }
 
    private:
-    [[nodiscard]] std::size_t bucket(std::uint64_t key) const {
-      return (key ^ key >> 29) * 0x9e3779b97f4a7c15 >> shift_;
+    // A square of 4x4 keys lies in one run of buckets, so that neighbours share a cache line.
+    [[nodiscard]] std::size_t bucket(Int3 key) const {
+      const std::uint64_t square = key_of({key.x >> 2, key.y, key.z >> 2});
+      return ((square ^ square >> 29) * 0x9e3779b97f4a7c15 >> shift_) ^
+             static_cast<std::size_t>((key.x & 3) << 2 | (key.z & 3));
     }
 
     int shift_;

@@ -7,53 +7,48 @@ namespace {
 
 constexpr double effort_of_leap = 3;  // for each voxel of height
 
+// Whether the target is another that is so near and in view. If so, the mover turns to face it.
+bool faces(const Habitat& habitat, Footing& footing, Placed who, Transit& transit, Entity target,
+           double range) {
+  const std::optional<Int3> at = habitat.voxel_of(target);
+  if (!at || target == who.entity || length_of(*at - who.at) > range ||
+      !footing.in_view(who.at, *at)) {
+    return false;
+  }
+  const Int3 heading = heading_along(*at - who.at);
+  if (heading != Int3{}) transit.facing = {heading};
+  return true;
+}
+
 class Doer {
  public:
   Doer(LifeTick& tick, Footing& footing, const Plans::Act& act, Plans& plans)
       : tick_(tick), footing_(footing), plans_(plans), who_(act.who), order_(act.order) {}
 
   void run() {
-    if (order_.deed == Deed::jump) {
-      return exert(tick_, who_, effort_of_leap * tick_.get<Mover>(who_.entity)->jump);
-    }
-    tick_.write<Transit>(who_.entity)->pause = deed_seconds;
+    if (tick_.ended(who_.entity) || tick_.ended(order_.target)) return;
     switch (order_.deed) {
+      case Deed::jump:
+        return exert(tick_, who_, effort_of_leap * tick_.get<Mover>(who_.entity)->jump);
       case Deed::take:
         return take();
       case Deed::drop:
         return drop();
       case Deed::attack:
-        return attack();
+        return strike(tick_, who_.entity, *tick_.weapons[tick_.flavour_of(who_.entity)],
+                      order_.target);
       case Deed::eat:
         return eat();
       case Deed::drink:
         return drink();
       case Deed::breed:
-        return breed(tick_, who_, within(target_or(&Perception::mate), next_to));
+        return breed(tick_, who_, order_.target);
       default:
         return;
     }
   }
 
  private:
-  Entity target_or(std::optional<Sighting> Perception::*nearest) {
-    if (order_.target) return order_.target;
-    const std::optional<Perception> seen = perceive(tick_, footing_, who_.entity);
-    return seen ? ((*seen).*nearest).value_or(Sighting()).entity : Entity();
-  }
-
-  // The target, if it is another that is so near and in view. It then turns to face it.
-  Entity within(Entity target, double range) {
-    const std::optional<Int3> at = tick_.voxel_of(target);
-    if (!at || target == who_.entity || tick_.ended(target) || length_of(*at - who_.at) > range ||
-        !footing_.in_view(who_.at, *at)) {
-      return {};
-    }
-    const Int3 heading = heading_along(*at - who_.at);
-    if (heading != Int3{}) tick_.write<Transit>(who_.entity)->facing = {heading};
-    return target;
-  }
-
   bool can_lift(Entity item) {
     const auto* const mover = tick_.get<Mover>(item);
     const auto* const transit = tick_.get<Transit>(item);
@@ -72,7 +67,8 @@ class Doer {
       nearest = distance;
       item = each.entity;
     });
-    if (!within(item, next_to) || !can_lift(item)) return;
+    Transit& own = *tick_.write<Transit>(who_.entity);
+    if (!faces(tick_, footing_, who_, own, item, next_to) || !can_lift(item)) return;
     *tick_.write<Transit>(item) = {.carrier = who_.entity};
     if (auto* const velocity = tick_.write<Velocity>(item)) *velocity = {};
     plans_.carried.push_back({item, who_.at});
@@ -86,26 +82,12 @@ class Doer {
     });
   }
 
-  void attack() {
-    const Weapon* const weapon = tick_.weapons[tick_.flavour_of(who_.entity)];
-    if (weapon == nullptr) return;
-    Transit& transit = *tick_.write<Transit>(who_.entity);
-    transit.pause = std::min(
-        {transit.pause, weapon->cooldown, transit.cooldown > 0 ? transit.cooldown : deed_seconds});
-    constexpr double rounding = 1e-9;
-    if (transit.cooldown > rounding) return;
-    const Entity victim = within(target_or(&Perception::prey), weapon->range);
-    if (!victim) return;
-    transit.cooldown = weapon->cooldown;
-    strike(tick_, who_.entity, *weapon, victim);
-  }
-
   void eat() {
-    const Entity food = within(target_or(&Perception::food), next_to);
+    const Entity food = order_.target;
     const Creature* const kind = tick_.creatures[tick_.flavour_of(who_.entity)];
     auto* const vitals = tick_.write<Vitals>(who_.entity);
     auto* const tissue = tick_.write<Tissue>(who_.entity);
-    if (!food || kind == nullptr || vitals == nullptr || tissue == nullptr) return;
+    if (kind == nullptr || vitals == nullptr || tissue == nullptr) return;
     const auto bite = static_cast<Units>(std::min<std::int64_t>(
         {kind->bite, kind->stomach - vitals->stomach, edible(tick_, *kind, food)}));
     if (bite <= 0) return;
@@ -140,12 +122,32 @@ class Doer {
 
 }  // namespace
 
+bool aim(const Habitat& habitat, Footing& footing, Placed who, Transit& transit, Order& order) {
+  const auto finds = [&](std::optional<Sighting> Perception::*nearest, double range) {
+    if (!order.target) {
+      const std::optional<Perception> seen = perceive(habitat, footing, who.entity);
+      if (seen) order.target = ((*seen).*nearest).value_or(Sighting()).entity;
+    }
+    return faces(habitat, footing, who, transit, order.target, range);
+  };
+  transit.pause = deed_seconds;
+  if (order.deed == Deed::eat) return finds(&Perception::food, next_to);
+  if (order.deed == Deed::breed && !finds(&Perception::mate, next_to)) order.target = {};
+  if (order.deed != Deed::attack) return true;
+
+  const Weapon* const weapon = habitat.weapons[habitat.flavour_of(who.entity)];
+  if (weapon == nullptr) return false;
+  const bool cooling = transit.cooldown > instant;
+  transit.pause = std::min(deed_seconds, cooling ? transit.cooldown : weapon->cooldown);
+  if (cooling || !finds(&Perception::prey, weapon->range)) return false;
+  transit.cooldown = weapon->cooldown;
+  return true;
+}
+
 void do_deeds(LifeTick& tick, Plans& plans) {
   std::ranges::stable_sort(plans.acts, {}, &Plans::Act::lot);
   Footing footing = tick.footing();
-  for (const Plans::Act& act : plans.acts) {
-    if (!tick.ended(act.who.entity)) Doer(tick, footing, act, plans).run();
-  }
+  for (const Plans::Act& act : plans.acts) Doer(tick, footing, act, plans).run();
 }
 
 }  // namespace corrie

@@ -19,24 +19,22 @@ Flora::Flora(const LifeColumns& columns, const Terrain& terrain, std::vector<Ent
 }
 
 const Flora::Rooted* Flora::find(Int3 at) const {
-  const auto patch = patches_.find(patch_of(at));
-  if (patch == patches_.end()) return nullptr;
-  const auto found = std::ranges::lower_bound(patch->second, at, {}, &Rooted::at);
-  return found != patch->second.end() && found->at == at ? &*found : nullptr;
+  const std::span<const Rooted> near = patch(at);
+  const auto found = std::ranges::lower_bound(near, at, {}, &Rooted::at);
+  return found != near.end() && found->at == at ? &*found : nullptr;
 }
 
 void Flora::set(Int3 at, Entity entity) {
-  std::vector<Rooted>& patch = patches_[patch_of(at)];
-  auto place = std::ranges::lower_bound(patch, at, {}, &Rooted::at);
-  if (place == patch.end() || place->at != at) place = patch.insert(place, {at});
+  Patch& near = squares_[square_of(at)][patch_of(at)];
+  auto place = std::ranges::lower_bound(near, at, {}, &Rooted::at);
+  if (place == near.end() || place->at != at) place = near.insert(place, {at});
   place->entity = entity;
 }
 
 void Flora::erase(Int3 at) {
-  const auto patch = patches_.find(patch_of(at));
-  if (patch == patches_.end()) return;
-  std::erase_if(patch->second, [&](const Rooted& each) { return each.at == at; });
-  if (patch->second.empty()) patches_.erase(patch);
+  Square& square = squares_[square_of(at)];
+  std::erase_if(square[patch_of(at)], [&](const Rooted& each) { return each.at == at; });
+  if (std::ranges::all_of(square, [](const Patch& each) { return each.empty(); })) squares_.erase(square_of(at));
 }
 
 }  // namespace corrie

@@ -25,12 +25,10 @@ class Flora {
   // In an order that depends on the voxels alone.
   template <class Visit>
   void for_each_in(const Box& box, const Visit& visit) const {
-    if (patches_.empty() || box.empty()) return;
+    if (squares_.empty() || box.empty()) return;
     for (int z = box.low.z / side * side; z < box.high.z; z += side) {
       for (int x = box.low.x / side * side; x < box.high.x; x += side) {
-        const auto patch = patches_.find(patch_of({x, 0, z}));
-        if (patch == patches_.end()) continue;
-        for (const Rooted& each : patch->second) {
+        for (const Rooted& each : patch({x, 0, z})) {
           if (box.contains(each.at)) visit(each);
         }
       }
@@ -42,10 +40,24 @@ class Flora {
 
  private:
   static constexpr int side = 8;
+  static constexpr int patches_a_side = chunk_side / side;
 
-  static constexpr std::uint64_t patch_of(Int3 at) { return key_of({at.x / side, 0, at.z / side}); }
+  using Patch = std::vector<Rooted>;  // in order of voxel
+  using Square = std::array<Patch, std::size_t{patches_a_side} * patches_a_side>;
 
-  std::unordered_map<std::uint64_t, std::vector<Rooted>> patches_;  // each in order of voxel
+  static constexpr std::uint64_t square_of(Int3 at) {
+    return key_of({at.x / chunk_side, 0, at.z / chunk_side});
+  }
+  static constexpr std::size_t patch_of(Int3 at) {
+    return at.x % chunk_side / side * patches_a_side + at.z % chunk_side / side;
+  }
+  [[nodiscard]] std::span<const Rooted> patch(Int3 at) const {
+    const auto square = squares_.find(square_of(at));
+    if (square == squares_.end()) return {};
+    return square->second[patch_of(at)];
+  }
+
+  std::unordered_map<std::uint64_t, Square> squares_;
 };
 
 }  // namespace corrie

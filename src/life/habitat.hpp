@@ -9,6 +9,9 @@
 
 namespace corrie {
 
+// Less time than this is what rounding leaves of none.
+inline constexpr double instant = 1e-9;
+
 struct Habitat {
   // The books' flora must be up to date before it is read. The rest is borrowed.
   Habitat(const Entities& entities, RealmIndex index, const Flavours& all_flavours,

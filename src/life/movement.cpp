@@ -54,11 +54,12 @@ class Planner {
     transit_.pause = std::max(transit_.pause - seconds_, 0.);
     transit_.cooldown = std::max(transit_.cooldown - seconds_, 0.);
     transit_.progress = std::min(transit_.progress + transit_.rate * seconds_, 1.);
-    const bool ousted = self_.takes_room() && habitat_.crowd.holder(at_) != &self_;
+    const bool ousted = habitat_.crowd.is_ousted(self_);
     if (!ousted && transit_.walking && transit_.progress < 1 && transit_.rate > 0) return;
     transit_.walking = false;
 
     if (ousted || !passable(at_)) return plans_.displaced.push_back(placed());
+    if (!free && transit_.pause > 0 && stands_still()) return;
     if (transit_.then != Int3{}) {
       const Int3 rest = heading_along(std::exchange(transit_.then, {}));
       if (passable(at_ + rest) && !held(at_ + rest)) return ask(at_ + rest, transit_.rate, 1);
@@ -88,6 +89,10 @@ class Planner {
   bool passable(Int3 at) { return grain_ != nullptr ? footing_.empty(at) : footing_.open(at); }
   [[nodiscard]] bool held(Int3 at) const {
     return self_.takes_room() && habitat_.crowd.holder(at) != nullptr;
+  }
+
+  bool stands_still() {
+    return velocity_ == Vec3{} && transit_.force == Vec3{} && !passable(at_ + Int3{0, lift(), 0});
   }
 
   void find_support() {
@@ -132,7 +137,12 @@ class Planner {
     if (order.deed == Deed::rest) transit_.pause = deed_seconds;
     if (order.deed <= Deed::rest) return false;
     if (order.deed == Deed::jump) jump(heading);
-    plans_.acts.push_back({habitat_.lot(purpose("act"), at_), placed(), order});
+    if (order.deed == Deed::jump || aim(habitat_, footing_, placed(), transit_, order)) {
+      // Squares take their turns by lot too, which keeps neighbours together and favours none.
+      const std::uint64_t square = habitat_.lot(purpose("square"), StackKey::of(at_).corner());
+      plans_.acts.push_back(
+          {square << 32 | habitat_.lot(purpose("act"), at_) >> 32, placed(), order});
+    }
     return false;
   }
 

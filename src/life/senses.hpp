@@ -12,8 +12,7 @@ inline constexpr Units shallowest_drink = 5000;
 
 // Whether it will have finished its move and its pause once that much time has passed.
 inline bool is_free(const Transit& transit, double seconds) {
-  constexpr double rounding = 1e-9;
-  return !transit.carrier && transit.pause <= seconds + rounding &&
+  return !transit.carrier && transit.pause <= seconds + instant &&
          (!transit.walking || transit.progress + transit.rate * seconds >= 1);
 }
 

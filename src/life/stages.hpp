@@ -70,7 +70,7 @@ class LifeTick : public Habitat {
   }
   // False if it has been ended in this tick already.
   bool end(Entity entity) { return ended_.insert(entity.id()).second; }
-  [[nodiscard]] bool ended(Entity entity) const { return ended_.contains(entity.id()); }
+  [[nodiscard]] bool ended(Entity entity) const { return !ended_.empty() && ended_.contains(entity.id()); }
 
   // Transfers, each of which is booked. What a tissue loses is never more than it has.
   void synthesise(Tissue& tissue, std::int64_t biomass);
@@ -134,6 +134,9 @@ void bury_the_dead(LifeTick& tick);
 void spread_fire(LifeTick& tick);
 void shift_terrain(LifeTick& tick, Plans& plans);
 
+// Readies a mover for a deed, and settles its target, from the old state. Returns whether anything
+// is left for do_deeds().
+bool aim(const Habitat& habitat, Footing& footing, Placed who, Transit& transit, Order& order);
 // Takes health, less what armour stops if it is of a kind.
 void wound(LifeTick& tick, const LifeTick::Death& victim, double damage,
            std::optional<Harm> kind = {});
