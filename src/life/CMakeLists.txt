@@ -12,6 +12,7 @@ corrie_module(life
     grains.cpp
     instinct.cpp
     life.cpp
+    metabolism.cpp
     movement.cpp
     paths.cpp
     plants.cpp

@@ -17,17 +17,15 @@ Sort sort_of(MoverKind kind, bool lives, bool is_remains) {
 
 }  // namespace
 
-Crowd::Chains::Chains(std::size_t members)
-    : shift_(62 - static_cast<int>(std::bit_width(members | 3))),
+Crowd::Chains::Chains(std::size_t members, std::size_t keys)
+    : shift_(62 - static_cast<int>(std::bit_width(keys | 3))),
       first_(std::size_t{1} << (64 - shift_)),
       next_(members) {}
 
 Crowd::Crowd(const LifeColumns& columns, const Terrain& terrain, const Jobs& jobs)
     : bounds_(terrain.bounds()),
       movers_(columns.of<Mover>().count()),
-      occupants_(movers_ + columns.of<TileEffect>().count()),
-      by_voxel_(occupants_.size()),
-      by_patch_(occupants_.size()) {
+      occupants_(movers_ + columns.of<TileEffect>().count()) {
   std::uint32_t first = 0;
   columns.of<Mover>().for_each([&](ChunkNumber rows, std::span<const Entity> ids) {
     const auto count = static_cast<std::uint32_t>(ids.size());
@@ -43,11 +41,13 @@ Crowd::Crowd(const LifeColumns& columns, const Terrain& terrain, const Jobs& job
   describe_tiles(columns, terrain);
 
   const auto link = [&](std::size_t which) {
+    Chains chains(occupants_.size(), occupants_.size() / (which == 0 ? 1 : 2));
     for (std::uint32_t index = 0; index < occupants_.size(); ++index) {
       const Occupant& each = occupants_[index];
       if (each.sort == Sort::off_grid) continue;
-      (which == 0 ? by_voxel_ : by_patch_).add(which == 0 ? each.at : patch_of(each.at), index);
+      chains.add(which == 0 ? each.at : patch_of(each.at), index);
     }
+    (which == 0 ? by_voxel_ : by_patch_) = std::move(chains);
   };
   jobs.for_each(2, link, few ? 2 : 1);
 }

@@ -87,7 +87,9 @@ class Crowd {
   // A hash table of linked lists, each from its latest member back.
   class Chains {
    public:
-    explicit Chains(std::size_t members);
+    Chains() = default;
+    // It has some buckets for each key that is expected.
+    Chains(std::size_t members, std::size_t keys);
     void add(Int3 key, std::uint32_t index) {
       next_[index] = std::exchange(first_[bucket(key)], index + 1);
     }
@@ -108,7 +110,7 @@ class Crowd {
              static_cast<std::size_t>((key.x & 3) << 2 | (key.z & 3));
     }
 
-    int shift_;
+    int shift_ = 0;
     std::vector<std::uint32_t> first_, next_;  // indexes plus one
   };
 

@@ -145,9 +145,12 @@ bool aim(const Habitat& habitat, Footing& footing, Placed who, Transit& transit,
 }
 
 void do_deeds(LifeTick& tick, Plans& plans) {
-  std::ranges::stable_sort(plans.acts, {}, &Plans::Act::lot);
+  std::vector<std::pair<std::uint64_t, std::size_t>> turns;
+  turns.reserve(plans.acts.size());
+  for (const Plans::Act& act : plans.acts) turns.emplace_back(act.lot, turns.size());
+  std::ranges::sort(turns);
   Footing footing = tick.footing();
-  for (const Plans::Act& act : plans.acts) Doer(tick, footing, act, plans).run();
+  for (const auto& [lot, index] : turns) Doer(tick, footing, plans.acts[index], plans).run();
 }
 
 }  // namespace corrie

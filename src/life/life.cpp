@@ -46,12 +46,11 @@ void take_stock(LifeTick& tick, std::uint64_t visited) {
 }  // namespace
 
 void light_creatures(const Habitat& habitat, LightMap& light) {
-  std::array<Int3, 64> lit;
-  lit.fill({-1, -1, -1});
+  if (light.covers(habitat.terrain())) return;
+  Int3 lit = {-1, -1, -1};
   for (const Occupant& each : habitat.crowd.all()) {
-    if (each.sort != Occupant::Sort::creature) continue;
-    const Int3 square = LightMap::square_of(each.at);
-    if (std::exchange(lit[scramble(key_of(square)) % lit.size()], square) == square) continue;
+    if (each.sort != Occupant::Sort::creature || LightMap::square_of(each.at) == lit) continue;
+    lit = LightMap::square_of(each.at);
     light.keep(habitat.terrain(), each.at);
   }
 }
@@ -89,6 +88,7 @@ void step_life(const LivingLand& land, Entities& entities, const Flavours& flavo
   bury_the_dead(tick);
   spread_fire(tick);
   shift_terrain(tick, plans);
+  tick.air_breaths();
   later.call([columns = tick.columns, &accounts = land.books.accounts](Entities& /*entities*/) {
     accounts.tissues = columns.of<Tissue>().count();
     accounts.plants = columns.of<Growth>().count();
@@ -104,9 +104,9 @@ LifeTick::LifeTick(const LivingLand& living_land, Entities& entities, const Flav
       store(entities.store()),
       later(deferred) {}
 
-WaterTouch LifeTick::touch() {
+WaterTouch& LifeTick::touch() {
   if (!land.water) land.water = make_page<Water>();
-  return land.water.write().touch(setting);
+  return touch_ ? *touch_ : touch_.emplace(land.water.write().touch(setting));
 }
 
 void LifeTick::synthesise(Tissue& tissue, std::int64_t biomass) {
@@ -132,9 +132,17 @@ void LifeTick::absorb(Tissue& tissue, Int3 at, std::int64_t wanted, bool from_so
 void LifeTick::exhale(Tissue& tissue, Int3 at, std::int64_t amount) {
   const std::int64_t given = std::min(amount, tissue.water);
   if (given <= 0) return;
-  touch().give_vapour(at, given);
   tissue.water -= given;
-  land.books.accounts.water_held -= given;
+  breathe({at, given});
+}
+
+void LifeTick::breathe(const Breath& breath) {
+  breaths_.push_back(breath);
+  land.books.accounts.water_held -= breath.vapour;
+}
+
+void LifeTick::air_breaths() {
+  if (!breaths_.empty()) touch().give_vapour(std::exchange(breaths_, {}));
 }
 
 void LifeTick::dissolve(Placed what) {

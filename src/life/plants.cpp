@@ -46,6 +46,13 @@ class Gardener {
  private:
   std::int64_t over_time(double rate) { return whole_units(rate * seconds_, dice_); }
 
+  double light_at(Int3 at) {
+    if (light_ == nullptr || !light_->known().contains(at)) {
+      light_ = &tick_.land.books.light.keep(tick_.terrain(), at);
+    }
+    return light_->brightness(at, tick_.day);
+  }
+
   // So that those that came up together do not all die together.
   [[nodiscard]] double longevity(Int3 at) const {
     return 0.5 + random_fraction(tick_.setting.seed, purpose("longevity"), key_of(at));
@@ -55,7 +62,7 @@ class Gardener {
   double grow(Int3 at, const Plant& plant, Growth& growth, Tissue& tissue) {
     const auto biomass = static_cast<double>(tissue.biomass);
     const double leaves = std::min(seedling_vigour + biomass / plant.size, 1.);
-    const double light = tick_.land.books.light.keep(tick_.terrain(), at).brightness(at, tick_.day);
+    const double light = light_at(at);
 
     const auto capacity = static_cast<std::int64_t>(biomass * plant.water);
     const std::int64_t breath =
@@ -112,6 +119,7 @@ class Gardener {
   Footing footing_;
   double seconds_;
   Dice dice_{0};
+  const Light* light_ = nullptr;  // of the last plant
 };
 
 }  // namespace
@@ -139,10 +147,8 @@ void kill_plant(LifeTick& tick, Placed plant, Cause cause) {
 
 void tend_plants(LifeTick& tick, int ticks) {
   Gardener gardener(tick, ticks * tick.seconds);
-  const std::size_t turn = tick.setting.tick % ticks;
   tick.columns.of<Growth>().for_each([&](ChunkNumber rows, std::span<const Entity> ids) {
-    const std::size_t begin = ids.size() * turn / ticks;
-    const std::size_t end = ids.size() * (turn + 1) / ticks;
+    const auto [begin, end] = tick.due(ids.size(), ticks);
     const Position* const positions = tick.columns.of<Position>().in(rows);
     const FlavourId* const flavours = tick.columns.of<FlavourId>().in(rows);
     if (begin == end || positions == nullptr || flavours == nullptr) return;

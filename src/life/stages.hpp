@@ -1,5 +1,5 @@
-// The stages of a tick of life, and what they share. Movers make their plans side by side, from the
-// old state. All else runs on one thread, in an order drawn by lot wherever the order could matter.
+// The stages of a tick of life, and what they share. Plans and metabolism run side by side, from
+// the old state. What is shared changes on one thread, in an order drawn by lot where that matters.
 #pragma once
 
 #include <unordered_set>
@@ -13,6 +13,11 @@ namespace corrie {
 struct Placed {
   Entity entity;
   Int3 at;
+};
+
+// Some of the rows of a chunk.
+struct Slice {
+  std::size_t begin, end;
 };
 
 // What the movers want.
@@ -64,13 +69,21 @@ class LifeTick : public Habitat {
     return columns.of<T>().write(store, rows, begin, end);
   }
 
+  // The rows whose turn it is, of a chunk that is gone through once in so many ticks.
+  [[nodiscard]] Slice due(std::size_t rows, int ticks) const {
+    const std::size_t turn = setting.tick % ticks;
+    return {rows * turn / ticks, rows * (turn + 1) / ticks};
+  }
+
   // Takes a voxel for a solid or a gas, unless one has it or has taken it in this tick.
   bool claim(Int3 at) {
     return crowd.holder(at) == nullptr && !claims.asked_for(at) && claims.bid(at, 0);
   }
   // False if it has been ended in this tick already.
   bool end(Entity entity) { return ended_.insert(entity.id()).second; }
-  [[nodiscard]] bool ended(Entity entity) const { return !ended_.empty() && ended_.contains(entity.id()); }
+  [[nodiscard]] bool ended(Entity entity) const {
+    return !ended_.empty() && ended_.contains(entity.id());
+  }
 
   // Transfers, each of which is booked. What a tissue loses is never more than it has.
   void synthesise(Tissue& tissue, std::int64_t biomass);
@@ -80,6 +93,9 @@ class LifeTick : public Habitat {
   // Gives up all that is left of its tissue, if it has any, and destroys it.
   void dissolve(Placed what);
   void warm(Int3 at, Energy heat);
+  // Books water that has left a tissue, and keeps it for air_breaths() to give to the air.
+  void breathe(const Breath& breath);
+  void air_breaths();
   // To be called before an edit that adds so much to the terrain's biomass.
   void shift_timber(std::int64_t gain);
 
@@ -92,8 +108,10 @@ class LifeTick : public Habitat {
   bool timber_known = false;  // the accounts have the terrain's biomass right
 
  private:
-  WaterTouch touch();
+  WaterTouch& touch();
 
+  std::optional<WaterTouch> touch_;
+  std::vector<Breath> breaths_;
   std::unordered_set<std::uint64_t> ended_;
 };
 

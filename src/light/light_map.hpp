@@ -24,6 +24,12 @@ class LightMap {
     return *light;
   }
 
+  [[nodiscard]] bool covers(const Terrain& terrain) const {
+    const auto squares_along = [](int voxels) { return std::int64_t{(voxels + side - 1) / side}; };
+    return std::ssize(squares_) ==
+           squares_along(terrain.size().x) * squares_along(terrain.size().z);
+  }
+
   void update(const Terrain& terrain, const Box& edited) {
     const Int3 reach = {full_light, 0, full_light};
     for (auto& [corner, light] : squares_) {

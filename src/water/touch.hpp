@@ -68,6 +68,11 @@ class WaterCursor {
   std::array<Recent, 4> recent_;
 };
 
+struct Breath {
+  Int3 at;
+  std::int64_t vapour;
+};
+
 class WaterTouch {
  public:
   WaterTouch(Cycle& cycle, const Setting& setting) : cycle_(cycle), setting_(setting) {}
@@ -75,8 +80,8 @@ class WaterTouch {
   // Each returns how much it took.
   Units take_soaked(Int3 at, Units wanted);
   Units take_liquid(Int3 at, Units wanted);
-  // Its latent heat counts as added. Where no air can take it, it is given as liquid.
-  void give_vapour(Int3 at, std::int64_t amount);
+  // Their latent heat counts as added. What no air can take is given as liquid.
+  void give_vapour(std::span<const Breath> breaths);
   // It counts as added, or as removed if it is negative.
   void give_heat(Int3 at, Energy heat);
 
@@ -87,11 +92,14 @@ class WaterTouch {
     std::optional<int> span;
   };
 
+  TileId tile_under(Int3 at);
+  TileId tile_with_air(Int3 at);
   [[nodiscard]] Place place(TileId id, Int3 at) const;
-  Place with_air(Int3 at);
 
   Cycle& cycle_;
   const Setting& setting_;
+  StackKey recent_key_;
+  TileId recent_ = absent;
 };
 
 }  // namespace corrie
