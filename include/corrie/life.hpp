@@ -71,6 +71,7 @@ struct Growth {
   Units fruit = 0;    // the part of its biomass that is
   bool dead = false;  // it stands until it has rotted
   Entity parent;
+  std::int64_t reckoned = 0;  // the tick of its realm's up to which it has lived; 0 if none yet
 
   static auto describe() {
     return Record<Growth>("growth")
@@ -78,7 +79,8 @@ struct Growth {
         .field("stress", &Growth::stress, {.min = 0})
         .field("fruit", &Growth::fruit, {0, 1e9})
         .field("dead", &Growth::dead)
-        .field("parent", &Growth::parent);
+        .field("parent", &Growth::parent)
+        .field("reckoned", &Growth::reckoned, {.min = 0});
   }
 };
 
@@ -99,7 +101,7 @@ struct Creature {
   double maturity = 60;     // seconds
   double gestation = 40;    // seconds between births
   bool mates = false;       // whether it needs another of its flavour to breed
-  std::int32_t crowd = 6;   // instinct does not breed near so many of its flavour
+  std::int32_t crowd = 6;   // instinct does not breed near so many, a mate apart
   double mutation = 0.05;   // the greatest share by which a trait differs from its parents'
   double sight = 6;         // voxels; half as far in the dark
   double rot = 0.02;        // the share of its remains that decays
@@ -152,6 +154,7 @@ struct Vitals {
   double exertion = 0;         // the biomass that its moves have cost, and that it has yet to burn
   Spot well = {{-1, -1, -1}};  // where it, or its mother, last drank
   std::array<Entity, 2> parents;
+  std::int64_t reckoned = 0;  // as in Growth
 
   static auto describe() {
     return Record<Vitals>("vitals")
@@ -160,7 +163,8 @@ struct Vitals {
         .field("stomach", &Vitals::stomach, {0, 1e9})
         .field("exertion", &Vitals::exertion, {.min = 0})
         .field("well", &Vitals::well)
-        .field("parents", &Vitals::parents);
+        .field("parents", &Vitals::parents)
+        .field("reckoned", &Vitals::reckoned, {.min = 0});
   }
 };
 
@@ -171,6 +175,18 @@ struct Remains {
 
   static auto describe() {
     return Record<Remains>("remains").field("of", &Remains::of).field("rot", &Remains::rot, {0, 1});
+  }
+};
+
+// An event: a mover that was sent to a voxel has got there, or has found that there is no way.
+struct Halted {
+  Entity entity;
+  bool arrived = false;
+
+  static auto describe() {
+    return Record<Halted>("halted")
+        .field("entity", &Halted::entity)
+        .field("arrived", &Halted::arrived);
   }
 };
 

@@ -53,7 +53,7 @@ void define_life(Schema& schema) {
   define_each<TileEffect, Mover, Transit, Intent, Grain, Statuses, Tissue, Growth, Traits, Vitals,
               Remains>(schema, Role::component);
   define_each<Plant, Creature, Weapon, Armour>(schema, Role::invariant);
-  define_each<Born, Died>(schema, Role::event);
+  define_each<Born, Died, Halted>(schema, Role::event);
   for (const auto* part : {"velocity", "transit", "intent"}) schema.imply("mover", part);
   for (const auto* part : {"tissue", "growth"}) schema.imply("plant", part);
   for (const auto* part : {"mover", "health", "tissue", "traits", "vitals"}) {

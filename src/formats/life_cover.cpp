@@ -17,9 +17,33 @@ using Sort = Wildlife::Sort;
 
 constexpr Colour straw = {196, 170, 104}, outline = {44, 36, 30}, bone = {120, 104, 92};
 constexpr Colour flame_edge = {226, 74, 28}, flame_core = {255, 214, 92};
+constexpr Colour miasma = {150, 96, 190};
 
 Colour colour_of(std::array<std::uint8_t, 3> bytes) {
   return {1.0F * bytes[0], 1.0F * bytes[1], 1.0F * bytes[2]};
+}
+
+// By flavour. Movers that were given no colour of their own each get another.
+std::vector<Colour> coats_of(const Flavours& flavours) {
+  const std::array<Colour, 6> spare = {colour_of(Creature().colour),
+                                       {196, 70, 60},
+                                       {70, 110, 190},
+                                       {232, 184, 60},
+                                       {140, 92, 160},
+                                       {96, 100, 108}};
+  std::vector<Colour> coats = {spare.back()};
+  std::size_t used = 0;
+  for (FlavourId id = {1}; id.number <= flavours.size(); ++id.number) {
+    const auto* const plant = flavours.get<Plant>(id);
+    const auto* const creature = flavours.get<Creature>(id);
+    if (plant != nullptr || (creature != nullptr && creature->colour != Creature().colour)) {
+      coats.push_back(colour_of(plant != nullptr ? plant->colour : creature->colour));
+    } else {
+      const bool moves = creature != nullptr || flavours.get<Mover>(id) != nullptr;
+      coats.push_back(spare.at(moves ? used++ % spare.size() : 0));
+    }
+  }
+  return coats;
 }
 
 // One that is smaller than a pixel tints that pixel by its area.
@@ -85,23 +109,32 @@ Wildlife survey_life(const RealmView& realm) {
     const double parched = growth.dead ? 1 : growth.stress / std::max(plant->endurance, 1.);
     add(Sort::plant, at, mix(colour_of(plant->colour), straw, std::min<float>(parched, 1)), vigour);
   });
-  realm.query().with<Remains>().each([&](const Position& at) { add(Sort::remains, at, bone); });
-  realm.query().each([&](FlavourId id, const Position& at, const Transit& transit) {
-    if (const auto* const creature = flavours.get<Creature>(id)) {
-      add(Sort::creature, transit.shown_at(at, realm.voxel_size()), colour_of(creature->colour), 1,
-          transit.facing);
+  const std::vector<Colour> coats = coats_of(flavours);
+  std::vector<std::int64_t> others(coats.size());  // movers that are of no species
+  realm.query().each([&](const Position& at, const Mover& mover, const Transit& transit,
+                         const FlavourId* id, const Remains* remains, const Grain* grain) {
+    const Vec3 shown = transit.shown_at(at, realm.voxel_size());
+    if (remains != nullptr) return add(Sort::item, shown, bone);
+    if (grain != nullptr && grain->material < realm.materials().size()) {
+      return add(Sort::item, shown, colour_of(realm.materials()[grain->material].colour));
     }
+    const FlavourId flavour = id != nullptr ? *id : FlavourId();
+    if (flavours.get<Creature>(flavour) == nullptr) ++others.at(flavour.number);
+    constexpr std::array sorts = {Sort::walker, Sort::haze, Sort::item, Sort::item};
+    add(sorts.at(static_cast<std::size_t>(mover.kind)), shown, coats.at(flavour.number), 1,
+        transit.facing);
   });
   realm.query().each([&](const Position& at, const TileEffect& effect) {
-    if (effect.burns) add(Sort::fire, at, flame_edge);
+    add(effect.burns ? Sort::fire : Sort::haze, at, effect.burns ? flame_edge : miasma);
   });
+  std::ranges::stable_sort(life.marks, {}, &Wildlife::Mark::sort);
 
   for (const Headcount& species : realm.populations()) {
-    const auto* const plant = flavours.get<Plant>(species.flavour);
-    life.species.push_back(
-        {species.name, species.count,
-         colour_of(plant != nullptr ? plant->colour
-                                    : flavours.get<Creature>(species.flavour)->colour)});
+    life.species.push_back({species.name, species.count, coats.at(species.flavour.number)});
+  }
+  for (FlavourId id = {1}; id.number < others.size(); ++id.number) {
+    if (others[id.number] == 0) continue;
+    life.species.push_back({flavours.name(id), others[id.number], coats[id.number]});
   }
   return life;
 }
@@ -112,8 +145,9 @@ void paint_life(const Wildlife& life, double voxel_size, PaintedMap& map) {
     const double x = mark.at.x / map.pixel_size;
     const double y = mark.at.z / map.pixel_size;
     if (mark.sort == Sort::plant) paint_plant(map.image, mark, x, y, voxel);
-    if (mark.sort == Sort::remains) disc(map.image, x, y, voxel * 0.22, mark.colour);
-    if (mark.sort == Sort::creature) paint_creature(map.image, mark, x, y, voxel);
+    if (mark.sort == Sort::item) disc(map.image, x, y, voxel * 0.22, mark.colour);
+    if (mark.sort == Sort::haze) disc(map.image, x, y, voxel * 0.6, mark.colour, 0.35);
+    if (mark.sort == Sort::walker) paint_creature(map.image, mark, x, y, voxel);
     if (mark.sort == Sort::fire) {
       disc(map.image, x, y, std::max(voxel * 0.6, 1.), flame_edge, 0.85);
       disc(map.image, x, y, voxel * 0.3, flame_core);

@@ -1,4 +1,4 @@
-// Plants, creatures and fires on a map.
+// Plants, movers and tile effects on a map.
 #pragma once
 
 #include "formats/map_painter.hpp"

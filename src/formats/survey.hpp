@@ -11,7 +11,7 @@ namespace corrie {
 class RealmView;
 
 struct Wildlife {
-  enum class Sort : std::uint8_t { plant, remains, creature, fire };
+  enum class Sort : std::uint8_t { plant, item, walker, haze, fire };
   struct Mark {
     Sort sort;
     Vec3 at;  // metres

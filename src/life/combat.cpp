@@ -41,10 +41,16 @@ void run_statuses(LifeTick& tick) {
 void run_tiles(LifeTick& tick) {
   for (const Occupant& tile : tick.crowd.tiles()) {
     Status& status = tick.write<TileEffect>(tile.entity)->status;
-    if (tile.is_tile()) {
-      tick.crowd.for_each_at(tile.at, [&](const Occupant& each) {
-        if (!each.is_tile()) take_effect(tick, each.entity, status);
-      });
+    const auto act_on = [&](const Occupant& each) {
+      if (each.is_tile() || length_squared(each.at - tile.at) > 1) return;
+      take_effect(tick, each.entity, status);
+    };
+    // No one is inside a wall that burns, so it reaches those who touch it.
+    if (tile.is_tile() && tick.get<TileEffect>(tile.entity)->burns &&
+        mostly_solid(tick.terrain().matter().get(tile.at))) {
+      tick.crowd.for_each_in(box_round(tile.at, 1), act_on);
+    } else if (tile.is_tile()) {
+      tick.crowd.for_each_at(tile.at, act_on);
     }
     status.seconds = std::max(status.seconds - tick.seconds, 0.);
     if (status.seconds <= instant && tick.end(tile.entity)) tick.later.destroy(tile.entity);

@@ -58,7 +58,11 @@ class Fires {
     }
     Terrain& terrain = tick_.land.terrain;
     for (const auto& [at, left] : charred_) {
-      const Units burnt = static_cast<Units>(terrain.get(Layer::biomass, at)) - left;
+      if (biomass_in(at) == 0) {
+        tick_.edits.push_back(terrain.set({.region = box_of(at), .solid = left}));
+        continue;
+      }
+      const Units burnt = biomass_in(at) - left;
       tick_.shift_timber(-burnt);
       tick_.land.books.accounts.biomass_removed += burnt;
       tick_.edits.push_back(left > 0 ? terrain.set({.region = box_of(at), .biomass = left})
@@ -81,9 +85,13 @@ class Fires {
     return dry || tick_.get<Growth>(entity)->dead ? entity : Entity();
   }
 
+  [[nodiscard]] Units biomass_in(Int3 at) const {
+    return static_cast<Units>(tick_.terrain().get(Layer::biomass, at));
+  }
+  // Its biomass or, if it has none, the solid itself.
   Units flammable_solid(Int3 at) {
     if (!footing_.material(at).flammable) return 0;
-    return static_cast<Units>(tick_.terrain().get(Layer::biomass, at));
+    return biomass_in(at) > 0 ? biomass_in(at) : solid_in(footing_.matter(at));
   }
 
   LifeTick& tick_;
@@ -91,7 +99,7 @@ class Fires {
   double seconds_;
   std::unordered_set<std::uint64_t> alight_;
   std::vector<Int3> sparks_;
-  std::vector<std::pair<Int3, Units>> charred_;  // with the biomass that each has left
+  std::vector<std::pair<Int3, Units>> charred_;  // with the fuel that each has left
 };
 
 }  // namespace

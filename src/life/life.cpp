@@ -70,6 +70,32 @@ bool needs_life(const Entities& entities, RealmIndex realm, const LifeBooks* boo
   });
 }
 
+bool movers_rest(const LifeAudit& audit, const Terrain& terrain) {
+  if (!needs_life(audit.entities, audit.realm, nullptr)) return true;
+  const LifeColumns columns(audit.entities, audit.realm);
+  const detail::Stamp since = detail::stamp_of(audit.visited, detail::life_step);
+  bool rest = true;
+  columns.of<Mover>().for_each([&](ChunkNumber rows, std::span<const Entity> ids) {
+    const Position* const positions = columns.of<Position>().in(rows);
+    const Velocity* const velocities = columns.of<Velocity>().in(rows);
+    const Transit* const transits = columns.of<Transit>().in(rows);
+    if (positions == nullptr || velocities == nullptr || transits == nullptr) return;
+    const bool touched =
+        columns.of<Position>().changed(rows, since) || columns.of<Transit>().changed(rows, since);
+    const bool alive = columns.of<Vitals>().in(rows) != nullptr;
+    for (std::size_t row = 0; rest && row < ids.size(); ++row) {
+      const Intent* const intent = row_of(columns.of<Intent>().in(rows), row);
+      if (!voxel_under(terrain, positions[row]) ||
+          (alive && intent != nullptr && !intent->driven)) {
+        continue;
+      }
+      rest = !touched && velocities[row] == Vec3{} && transits[row].progress == 1 &&
+             (intent == nullptr || (intent->order.deed == Deed::none && intent->route.empty()));
+    }
+  });
+  return rest;
+}
+
 void step_life(const LivingLand& land, Entities& entities, const Flavours& flavours,
                std::uint64_t visited, Deferred& later) {
   const bool breathes = RealmColumn<Tissue>(entities.store(), later.realm()).count() > 0;

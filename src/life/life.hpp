@@ -21,6 +21,10 @@ struct LivingLand {
 // archetypes. The books may be null.
 bool needs_life(const Entities& entities, RealmIndex realm, const LifeBooks* books);
 
+// Whether no mover on the grid is under way, has an order or has just been put there. Creatures
+// that live by instinct never rest, and are left out.
+bool movers_rest(const LifeAudit& audit, const Terrain& terrain);
+
 // `visited` is the world's tick in which it last ran. The entities' clock must stand at life's
 // step, and the books must stay where they are until `later` has landed.
 void step_life(const LivingLand& land, Entities& entities, const Flavours& flavours,

@@ -24,8 +24,7 @@ class Brood {
         traits_(tick.columns.of<Traits>().in(rows)),
         vitals_(tick.write<Vitals>(rows, slice.begin, slice.end)),
         tissues_(tick.write<Tissue>(rows, slice.begin, slice.end)),
-        healths_(tick.write<Health>(rows, slice.begin, slice.end)),
-        seconds_(creature_ticks * tick.seconds) {}
+        healths_(tick.write<Health>(rows, slice.begin, slice.end)) {}
 
   void live(const LifeTick& tick) {
     if (flavours_ == nullptr || positions_ == nullptr || movers_ == nullptr || traits_ == nullptr ||
@@ -37,6 +36,7 @@ class Brood {
       const Creature* const kind = tick.creatures[flavours_[row]];
       const std::optional<Int3> at = voxel_under(tick.terrain(), positions_[row]);
       if (kind == nullptr || !at || tick.ended(ids_[row])) continue;
+      seconds_ = tick.reckon(vitals_[row].reckoned, creature_ticks);
       spend(*kind, row, *at, tick.dice(purpose("metabolism"), *at));
       fare(*kind, row, *at, footing);
       Spot& well = vitals_[row].well;
@@ -108,7 +108,7 @@ class Brood {
   Vitals* vitals_;
   Tissue* tissues_;
   Health* healths_;
-  double seconds_;
+  double seconds_ = 0;  // that have passed for the row in hand
 
   std::int64_t burnt_ = 0;
   std::vector<Breath> breaths_;

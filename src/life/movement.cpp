@@ -10,7 +10,9 @@ namespace {
 constexpr double drag_of_water = 2;    // the share of its velocity that a mover loses, a second
 constexpr double sliding_speed = 4;    // voxels a second
 constexpr double damage_of_fall = 10;  // for each voxel beyond its drop
-constexpr std::size_t route_limit = 100'000;
+constexpr std::size_t route_limit = 100'000;  // voxels searched
+constexpr std::size_t detour_limit = 400;
+constexpr std::size_t detour_length = 8;  // steps of a route that a detour replaces
 
 constexpr std::array<std::pair<double Vec3::*, std::int32_t Int3::*>, 3> axes = {
     {{&Vec3::x, &Int3::x}, {&Vec3::y, &Int3::y}, {&Vec3::z, &Int3::z}}};
@@ -53,7 +55,11 @@ class Planner {
     const bool free = is_free(transit_, seconds_);
     transit_.pause = std::max(transit_.pause - seconds_, 0.);
     transit_.cooldown = std::max(transit_.cooldown - seconds_, 0.);
-    transit_.progress = std::min(transit_.progress + transit_.rate * seconds_, 1.);
+    const double progress = transit_.progress + transit_.rate * seconds_;
+    if (transit_.walking && progress > 1 && transit_.rate > 0) {
+      head_start_ = (progress - 1) / transit_.rate;
+    }
+    transit_.progress = std::min(progress, 1.);
     const bool ousted = habitat_.crowd.is_ousted(self_);
     if (!ousted && transit_.walking && transit_.progress < 1 && transit_.rate > 0) return;
     transit_.walking = false;
@@ -64,11 +70,12 @@ class Planner {
       const Int3 rest = heading_along(std::exchange(transit_.then, {}));
       if (passable(at_ + rest) && !held(at_ + rest)) return ask(at_ + rest, transit_.rate, 1);
     }
-    if (mover_.kind == MoverKind::projectile && velocity_ != Vec3{}) {
+    if (mover_.kind == MoverKind::projectile && velocity_ != Vec3{} && transit_.step != Int3{}) {
       plans_.flying.push_back(placed());
     }
 
     find_support();
+    if (sinks_through_gas()) return plans_.swaps.push_back(move(at_ - upward, sliding_speed, 0));
     if (supported_ && velocity_.y * lift() >= 0) land();
     if (supported_ && velocity_.y == 0) {
       if (free && act()) return;
@@ -107,10 +114,17 @@ class Planner {
     }
   }
 
+  [[nodiscard]] const Occupant* underfoot() const { return habitat_.crowd.holder(at_ - upward); }
+  [[nodiscard]] bool sinks_through_gas() const {
+    if (!self_.is_solid() || grounded_ || wet_ || velocity_.y > 0) return false;
+    return underfoot() != nullptr && underfoot()->sort == Occupant::Sort::gas;
+  }
+
   // v^2 = 2 g h gives the height that it fell, to which it was half a voxel short.
   void land() {
-    if (velocity_.y < 0 && grounded_ && !wet_ && gravity() > 0) {
-      const double beyond = velocity_.y * velocity_.y / (2 * gravity() * side()) - mover_.drop;
+    if (velocity_.y < 0 && !wet_ && gravity() > 0) {
+      const double beyond = velocity_.y * velocity_.y / (2 * gravity() * side()) -
+                            std::max(mover_.drop, mover_.jump + 1);
       if (beyond > 0) plans_.falls.push_back({self_.entity, beyond * damage_of_fall});
     }
     velocity_.y = transit_.drift.y = 0;
@@ -118,7 +132,7 @@ class Planner {
 
   // Returns whether that is all for this tick.
   bool act() {
-    if (intent_ == nullptr) return false;
+    if (intent_ == nullptr || !self_.takes_room()) return false;
     Order order = std::exchange(intent_->order, {});
     if (order.deed == Deed::none && !intent_->route.empty()) return follow_route();
     if (order.deed == Deed::none && !intent_->driven && self_.sort == Occupant::Sort::creature) {
@@ -156,17 +170,39 @@ class Planner {
   bool follow_route() {
     std::vector<Spot>& route = intent_->route;
     if (route.back() == at_) route.pop_back();
-    if (route.empty()) return false;
-    std::optional<Stride> stride = stride_to(route.back());
-    if (!stride || (held(stride->to) && route.size() > 1)) {
-      const auto in_the_way = [&](Int3 at) { return is_adjacent(at - at_) && held(at); };
-      auto way = find_path(footing_, mover_, at_, route.front(), route_limit, in_the_way);
-      if (!way && stride) transit_.pause = deed_seconds;  // for the other to move
-      if (!way && stride) return false;
+    std::optional<Stride> stride = route.empty() ? std::nullopt : stride_to(route.back());
+    bool found = true;
+    if (!stride && !route.empty()) {
+      auto way =
+          find_path(footing_, mover_, at_, route.front(), route_limit, [](Int3) { return false; });
+      found = way.has_value();
       route = std::move(way).value_or(std::vector<Spot>());
-      stride = route.empty() ? std::nullopt : stride_to(route.back());
+      if (!route.empty()) stride = stride_to(route.back());
     }
-    return stride && walk(*stride);
+    if (route.empty()) plans_.halts.push_back({self_.entity, found});
+    if (!stride) return false;
+    if (!held(stride->to)) return walk(*stride);
+    if (find_detour()) stride = stride_to(route.back());
+    if (stride && !held(stride->to)) return walk(*stride);
+
+    transit_.pause = deed_seconds;
+    if (!stride || !(walking_speed() > 0)) return false;
+    const double rate = walking_speed() / (length_of(stride->to - at_) * side());
+    plans_.swaps.push_back(move(stride->to, rate, stride->effort));
+    return true;
+  }
+
+  // Round the movers that are next to it, and back onto its route.
+  bool find_detour() {
+    std::vector<Spot>& route = intent_->route;
+    if (route.size() == 1) return false;
+    const std::size_t kept = route.size() - std::min(route.size(), detour_length);
+    const auto in_the_way = [&](Int3 at) { return is_adjacent(at - at_) && held(at); };
+    const auto way = find_path(footing_, mover_, at_, route[kept], detour_limit, in_the_way);
+    if (!way || way->empty()) return false;
+    route.resize(kept);
+    route.insert(route.end(), way->begin(), way->end());
+    return true;
   }
 
   std::optional<Stride> stride_to(Int3 next) {
@@ -204,11 +240,15 @@ class Planner {
   // Sand, and anything on what will not bear it, slides to whichever side is lower.
   void rest() {
     transit_.drift = {};
-    if (!grounded_ || mover_.kind == MoverKind::gas) return;
+    if (mover_.kind == MoverKind::gas) return;
+    // A grain waits for one under it to settle, but slides off anything else.
+    const Occupant* const under = grounded_ || grain_ == nullptr ? nullptr : underfoot();
+    const bool perched = under != nullptr && habitat_.get<Grain>(under->entity) == nullptr;
+    if (!grounded_ && !perched) return;
     const Materials& materials = habitat_.terrain().materials();
     const bool loose = grain_ != nullptr && grain_->material < materials.size() &&
                        materials[grain_->material].loose;
-    if (loose || !footing_.stackable(at_)) {
+    if (loose || perched || !footing_.stackable(at_)) {
       std::array<Int3, 4> lower;
       std::size_t count = 0;
       for (std::size_t point = 0; point < compass.size(); point += 2) {
@@ -221,7 +261,7 @@ class Planner {
         return;
       }
     }
-    if (grain_ != nullptr) plans_.settled.push_back(placed());
+    if (grain_ != nullptr && grounded_) plans_.settled.push_back(placed());
   }
 
   void accelerate() {
@@ -259,6 +299,7 @@ class Planner {
     }
     if (step == Int3{}) return;
     if (length_squared(step) > 1 && !can_cut(step)) step = longest_part(step);
+    if (mover_.kind == MoverKind::projectile) plans_.flying.push_back({self_.entity, at_ + step});
     ask(at_ + step, std::max(norm(velocity_) / (length_of(step) * side()), 1.), 0);
   }
 
@@ -281,9 +322,19 @@ class Planner {
     return longest;
   }
 
+  [[nodiscard]] Plans::Move move(Int3 to, double rate, double effort, Int3 then = {}) const {
+    return {habitat_.lot(purpose("move"), at_),
+            placed(),
+            to,
+            &transit_,
+            rate,
+            effort,
+            then,
+            self_.takes_room(),
+            effort > 0 ? head_start_ : 0};
+  }
   void ask(Int3 to, double rate, double effort, Int3 then = {}) {
-    plans_.moves.push_back({habitat_.lot(purpose("move"), at_), placed(), to, &transit_, rate,
-                            effort, then, self_.takes_room()});
+    plans_.moves.push_back(move(to, rate, effort, then));
   }
 
   const Habitat& habitat_;
@@ -299,6 +350,7 @@ class Planner {
   const Traits* traits_;
   const Grain* grain_;
   double seconds_;
+  double head_start_ = 0;
   bool wet_ = false, rising_ = false, grounded_ = false, supported_ = false;
 };
 
@@ -343,7 +395,9 @@ Plans plan_moves(LifeTick& tick) {
   tick.setting.jobs.for_each(bands.size(), plan, tick.crowd.all().size() < few ? bands.size() : 1);
 
   gather(parts, &Plans::moves);
+  gather(parts, &Plans::swaps);
   gather(parts, &Plans::acts);
+  gather(parts, &Plans::halts);
   gather(parts, &Plans::falls);
   for (const auto list : {&Plans::displaced, &Plans::carried, &Plans::flying, &Plans::settled}) {
     gather(parts, list);

@@ -15,12 +15,12 @@ bool is_flooded(const Plant& plant, Footing& footing, Int3 at, double voxel_size
 
 class Gardener {
  public:
-  Gardener(LifeTick& tick, double seconds)
-      : tick_(tick), footing_(tick.footing()), seconds_(seconds) {}
+  Gardener(LifeTick& tick, int ticks) : tick_(tick), footing_(tick.footing()), ticks_(ticks) {}
 
   void tend(Placed who, FlavourId flavour, Growth& growth, Tissue& tissue) {
     const Plant* const plant = tick_.plants[flavour];
     if (plant == nullptr || tick_.ended(who.entity)) return;
+    seconds_ = tick_.reckon(growth.reckoned, ticks_);
     dice_ = tick_.dice(purpose("plant"), who.at);
     if (growth.dead) return decay(who, *plant, tissue);
 
@@ -106,7 +106,8 @@ class Gardener {
     tick_.land.books.flora.write().set(*at, {});
     growth.fruit -= plant.seed;
     give_birth(tick_, {{}, flavour, middle_of(tick_.terrain(), *at), {parent.entity}},
-               split(tissue, plant.seed), Growth{.parent = parent.entity});
+               split(tissue, plant.seed),
+               Growth{.parent = parent.entity, .reckoned = growth.reckoned});
   }
 
   void decay(Placed who, const Plant& plant, Tissue& tissue) {
@@ -117,7 +118,8 @@ class Gardener {
 
   LifeTick& tick_;
   Footing footing_;
-  double seconds_;
+  int ticks_;
+  double seconds_ = 0;
   Dice dice_{0};
   const Light* light_ = nullptr;  // of the last plant
 };
@@ -146,7 +148,7 @@ void kill_plant(LifeTick& tick, Placed plant, Cause cause) {
 }
 
 void tend_plants(LifeTick& tick, int ticks) {
-  Gardener gardener(tick, ticks * tick.seconds);
+  Gardener gardener(tick, ticks);
   tick.columns.of<Growth>().for_each([&](ChunkNumber rows, std::span<const Entity> ids) {
     const auto [begin, end] = tick.due(ids.size(), ticks);
     const Position* const positions = tick.columns.of<Position>().in(rows);

@@ -165,7 +165,7 @@ std::optional<Perception> perceive(const Habitat& habitat, Footing& footing, Ent
   const Interests wanted = attention == Attention::full ? Interests() : interests_of(seen);
   if (wanted.food) eyes.look_for_plants(*kind, seen.food);
   if (wanted.water_at_hand) eyes.look_for_water(wanted.water_afar ? eyes.reach() : 1, seen.water);
-  seen.crowded = seen.kin >= kind->crowd;
+  seen.crowded = seen.kin - (kind->mates ? 1 : 0) >= kind->crowd;
   if (seen.prey) {
     const Weapon* const weapon = habitat.weapons[flavour];
     seen.prey->in_reach = weapon != nullptr && length_of(seen.prey->offset) <= weapon->range;

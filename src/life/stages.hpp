@@ -31,6 +31,7 @@ struct Plans {
     double effort;  // zero unless it walks
     Int3 then;
     bool takes_room;
+    double head_start;  // seconds by which its last step ended before this tick did
   };
   struct Act {
     std::uint64_t lot;
@@ -43,7 +44,9 @@ struct Plans {
   };
 
   std::vector<Move> moves;
+  std::vector<Move> swaps;  // into a voxel whose holder may change places with it
   std::vector<Act> acts;
+  std::vector<Halted> halts;
   std::vector<Fall> falls;
   std::vector<Placed> displaced;  // in solid, or in another's voxel
   std::vector<Placed> carried, flying, settled;
@@ -73,6 +76,14 @@ class LifeTick : public Habitat {
   [[nodiscard]] Slice due(std::size_t rows, int ticks) const {
     const std::size_t turn = setting.tick % ticks;
     return {rows * turn / ticks, rows * (turn + 1) / ticks};
+  }
+
+  // The seconds that have passed for one whose turn it is. Rows move, so turns are not quite even.
+  double reckon(std::int64_t& reckoned, int ticks) const {
+    const auto now = static_cast<std::int64_t>(setting.tick) + 1;
+    const std::int64_t last = std::exchange(reckoned, now);
+    const bool known = last > 0 && last <= now && now - last <= 8 * ticks;
+    return seconds * static_cast<double>(known ? now - last : ticks);
   }
 
   // Takes a voxel for a solid or a gas, unless one has it or has taken it in this tick.

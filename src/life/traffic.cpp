@@ -1,5 +1,5 @@
-// Grants the movers' plans. No one gets a voxel that another held as the tick began, and of those
-// who want the same free one, it goes to the lowest lot.
+// Grants the movers' plans. No one gets a voxel that another held as the tick began, unless the two
+// change places, and of those who want the same free one, it goes to the lowest lot.
 #include "life/senses.hpp"
 #include "life/stages.hpp"
 
@@ -25,7 +25,7 @@ void make(LifeTick& tick, const Plans::Move& move) {
   *tick.write<Position>(move.who.entity) = middle_of(tick.terrain(), move.to);
   Transit& transit = *move.transit;
   transit.step = {step};
-  transit.progress = 0;
+  transit.progress = std::min(move.head_start * move.rate, 1.);
   transit.rate = move.rate;
   transit.walking = move.effort > 0;
   transit.then = {move.then};
@@ -36,35 +36,101 @@ void make(LifeTick& tick, const Plans::Move& move) {
   if (transit.walking) exert(tick, move.who, move.effort);
 }
 
-// Beside it if it can, else above it, else in the nearest column with room. With none, it stays.
-void find_room(LifeTick& tick, Footing& footing, Placed who) {
-  const MoverKind kind = tick.get<Mover>(who.entity)->kind;
-  const bool takes_room = kind == MoverKind::solid || kind == MoverKind::gas;
+// Whether it is still where it was as the tick began.
+bool stays(const LifeTick& tick, Placed who) {
+  return !tick.ended(who.entity) && tick.voxel_of(who.entity) == who.at;
+}
+
+bool is_bound_for(const LifeTick& tick, Placed who, Int3 to) {
+  const auto* const intent = tick.get<Intent>(who.entity);
+  if (intent == nullptr || tick.get<Transit>(who.entity)->walking) return false;
+  std::span<const Spot> route = intent->route;
+  if (!route.empty() && route.back() == who.at) route = route.first(route.size() - 1);
+  return !route.empty() && route.back() == to;
+}
+
+// Two whose routes meet head on squeeze past each other, and a gas gives way to what falls.
+void change_places(LifeTick& tick, const Plans::Move& move) {
+  const Occupant& holder = *tick.crowd.holder(move.to);
+  const Placed other = {holder.entity, holder.at};
+  auto* const transit = tick.write<Transit>(other.entity);
+  if (transit == nullptr || !stays(tick, move.who) || !stays(tick, other)) return;
+  if (move.effort > 0 && !is_bound_for(tick, other, move.who.at)) return;
+  move.transit->pause = transit->pause = 0;
+  make(tick, move);
+  make(tick, {.who = other,
+              .to = move.who.at,
+              .transit = transit,
+              .rate = move.rate,
+              .effort = move.effort});
+}
+
+// The nearest voxel, by steps through faces, that it can have. It then has it.
+std::optional<Int3> claim_nearest(LifeTick& tick, Footing& footing, Placed who,
+                                  bool through_solid) {
+  const bool takes_room = tick.get<Mover>(who.entity)->kind <= MoverKind::gas;
   const bool is_grain = tick.get<Grain>(who.entity) != nullptr;
-  const auto try_column = [&](Int3 at) {
-    for (; footing.inside(at); ++at.y) {
-      const bool passable = is_grain ? footing.empty(at) : footing.open(at);
-      if (!passable && footing.open(who.at)) return false;  // never through a roof
-      if (!passable || (takes_room && !tick.claim(at))) continue;
-      *tick.write<Position>(who.entity) = middle_of(tick.terrain(), at);
-      return true;
-    }
-    return false;
+  const auto takes = [&](Int3 at) {
+    return (is_grain ? footing.empty(at) : footing.open(at)) && (!takes_room || tick.claim(at));
   };
-  const std::uint64_t first = tick.lot(purpose("room"), who.at) % compass.size();
-  for (std::size_t point = 0; footing.open(who.at) && point < compass.size(); ++point) {
-    const Int3 beside = who.at + compass[(first + point) % compass.size()];
-    if (!footing.empty(beside) || !tick.claim(beside)) continue;
-    *tick.write<Position>(who.entity) = middle_of(tick.terrain(), beside);
-    return;
-  }
-  if (try_column(who.at)) return;
-  constexpr int furthest = 16;
-  for (int reach = 1; reach <= furthest; ++reach) {
-    for (std::size_t point = 0; point < compass.size(); ++point) {
-      const Int3 heading = compass[(first + point) % compass.size()];
-      if (try_column(who.at + Int3{heading.x * reach, 0, heading.z * reach})) return;
+  std::array<Int3, 6> faces = {compass[0], compass[2], compass[4], compass[6], upward, {0, -1, 0}};
+  std::rotate(faces.begin(), faces.begin() + tick.lot(purpose("room"), who.at) % 4,
+              faces.begin() + 4);
+
+  constexpr std::size_t most_searched = 4096;
+  std::vector<Int3> queue = {who.at};
+  std::unordered_set<std::uint64_t> seen = {key_of(who.at)};
+  for (std::size_t next = 0; next < queue.size() && queue.size() < most_searched; ++next) {
+    for (const Int3 face : faces) {
+      const Int3 at = queue[next] + face;
+      if (!(through_solid ? footing.inside(at) : footing.open(at))) continue;
+      if (!seen.insert(key_of(at)).second) continue;
+      if (takes(at)) return at;
+      queue.push_back(at);
     }
+  }
+  for (Int3 at = who.at + upward; through_solid && footing.inside(at); ++at.y) {
+    if (takes(at)) return at;
+  }
+  return std::nullopt;
+}
+
+// Empties a voxel of those that cannot be in it. If one can stay, it is chosen by lot.
+void clear_voxel(LifeTick& tick, Footing& footing, Int3 at, std::span<const Placed> displaced) {
+  std::vector<Placed> leaving;
+  std::vector<Placed> rivals;
+  tick.crowd.for_each_at(at, [&](const Occupant& each) {
+    const Placed who = {each.entity, at};
+    if (each.is_tile() || !stays(tick, who)) return;
+    const bool fits =
+        tick.get<Grain>(each.entity) != nullptr ? footing.empty(at) : footing.open(at);
+    if (fits && each.takes_room()) rivals.push_back(who);
+    if (!fits && std::ranges::count(displaced, each.entity, &Placed::entity) > 0) {
+      leaving.push_back(who);
+    }
+  });
+  if (!rivals.empty()) {
+    const std::uint64_t keeper = tick.lot(purpose("keep"), at) % rivals.size();
+    std::rotate(rivals.begin(), rivals.begin() + keeper, rivals.end());
+    leaving.insert(leaving.end(), rivals.begin() + 1, rivals.end());
+  }
+  for (const Placed who : leaving) {
+    std::optional<Int3> room = claim_nearest(tick, footing, who, false);
+    if (!room) room = claim_nearest(tick, footing, who, true);
+    if (room) *tick.write<Position>(who.entity) = middle_of(tick.terrain(), *room);
+  }
+}
+
+void find_room(LifeTick& tick, std::vector<Placed>& displaced) {
+  Footing footing = tick.footing();
+  std::ranges::stable_sort(displaced, {}, [&](Placed who) {
+    return std::pair(tick.lot(purpose("room"), who.at), who.at);
+  });
+  for (auto first = displaced.begin(); first != displaced.end();) {
+    const auto last =
+        std::find_if(first, displaced.end(), [&](Placed who) { return who.at != first->at; });
+    clear_voxel(tick, footing, first->at, {first, last});
+    first = last;
   }
 }
 
@@ -84,12 +150,12 @@ void follow_carrier(LifeTick& tick, Entity item) {
   }
 }
 
-// It may strike in the voxel that it is about to leave, so that it passes through no one.
+// It strikes in the voxel that it has and in the one that it enters, so it passes through no one.
 void strike_in_flight(LifeTick& tick, Placed missile) {
   const Weapon* const weapon = tick.weapons[tick.flavour_of(missile.entity)];
   const Occupant* const victim = tick.crowd.holder(missile.at);
-  const bool launched = tick.get<Transit>(missile.entity)->step != Int3{};
-  if (weapon == nullptr || victim == nullptr || !victim->is_solid() || !launched) return;
+  if (weapon == nullptr || victim == nullptr || !victim->is_solid() || tick.ended(missile.entity))
+    return;
   strike(tick, missile.entity, *weapon, victim->entity);
   tick.dissolve(missile);
 }
@@ -125,8 +191,10 @@ void make_moves(LifeTick& tick, Plans& plans) {
     const Plans::Move& move = plans.moves[index];
     if (won[index] && !move.transit->carrier) make(tick, move);
   }
-  Footing footing = tick.footing();
-  for (const Placed who : plans.displaced) find_room(tick, footing, who);
+  std::ranges::stable_sort(plans.swaps, {}, &Plans::Move::lot);
+  for (const Plans::Move& move : plans.swaps) change_places(tick, move);
+  find_room(tick, plans.displaced);
+  for (const Halted& halt : plans.halts) tick.later.send(halt);
   for (const Placed item : plans.carried) follow_carrier(tick, item.entity);
 }
 

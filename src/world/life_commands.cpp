@@ -27,7 +27,7 @@ class CarryOutLife {
         entities_(state.population.entities) {}
 
   Outcome operator()(const Move& move) const {
-    const Entity entity = mover();
+    const Entity entity = mover(move.to.has_value());
     if (move.force) entities_.write<Transit>(entity)->force = *move.force;
     if (!move.to) return {};
     const Int3 size = state_.realms[entities_.realm_of(entity)].realm->terrain().size();
@@ -42,7 +42,7 @@ class CarryOutLife {
   }
 
   Outcome operator()(const Act& act) const {
-    const Entity entity = mover();
+    const Entity entity = mover(true);
     const Entity target = act.target ? find_entity(entities_, keys_["target"]) : Entity();
     Intent& intent = *entities_.write<Intent>(entity);
     intent.order = {act.deed, {act.direction}, target};
@@ -117,11 +117,16 @@ class CarryOutLife {
  private:
   [[nodiscard]] const Terrain& terrain() const { return state_.realms[index_].realm->terrain(); }
 
-  [[nodiscard]] Entity mover() const {
+  [[nodiscard]] Entity mover(bool ordered) const {
     const Entity entity = find_entity(entities_, keys_["entity"]);
     if (entities_.get<Mover>(entity) == nullptr || entities_.get<Transit>(entity) == nullptr) {
       keys_["entity"].fail(
           fmt::format(R"(entity {} takes no orders, since it has no "mover")", entity.id()));
+    }
+    if (ordered && entities_.get<Mover>(entity)->kind >= MoverKind::item) {
+      keys_["entity"].fail(fmt::format(
+          R"(entity {} takes no orders, since it is an item or a projectile; give it a "force")",
+          entity.id()));
     }
     if (entities_.get<Intent>(entity) == nullptr) entities_.add<Intent>(entity);
     return entity;

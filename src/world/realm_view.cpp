@@ -1,8 +1,8 @@
 #include "corrie/realm_view.hpp"
 
 #include "corrie/error.hpp"
-#include "life/books.hpp"
 #include "life/census.hpp"
+#include "life/life.hpp"
 #include "spatial/occupancy.hpp"
 #include "world/state.hpp"
 
@@ -88,7 +88,9 @@ EnergyLedger RealmView::energy_ledger() const {
   return realm().water().energy_ledger();
 }
 bool RealmView::at_rest() const {
-  return slot_of(world_, id_).pace.dormant || realm().at_rest(world_->state().jobs);
+  if (slot_of(world_, id_).pace.dormant) return true;
+  return movers_rest(audit_of(world_, id_), realm().terrain()) &&
+         realm().at_rest(world_->state().jobs);
 }
 
 Summary RealmView::summary() const {

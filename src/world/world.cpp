@@ -158,7 +158,7 @@ std::vector<RealmId> World::realms(std::string_view tag) const {
 bool World::at_rest() const {
   return state_->schedule.empty() &&
          std::ranges::all_of(state_->realms.rota().awake(), [&](RealmIndex index) {
-           return state_->realms[index].realm->at_rest(state_->jobs);
+           return realm(state_->realms.id_of(index)).at_rest();
          });
 }
 

@@ -23,6 +23,9 @@ Value species() {
             {"mover", {{"speed", 3}}},
             {"weapon", {{"damage", 10}, {"harm", "cut"}, {"range", 2}}}}},
           {"knight", {{"mover", none}, {"health", none}, {"armour", {{"cut", 0.75}}}}},
+          {"smoke", {{"mover", {{"kind", "gas"}}}}},
+          {"arrow",
+           {{"mover", {{"kind", "projectile"}}}, {"weapon", none}, {"velocity", Vec3{9, 2, 4}}}},
           {"stone", {{"mover", {{"kind", "item"}}}}}};
 }
 
@@ -241,6 +244,21 @@ TEST(Fire, BurnsWoodAwayWithItsHeat) {
   EXPECT_TRUE(field.balances());
 }
 
+TEST(Fire, BurnsDownWhatHasNoBiomassAndHurtsWhoTouchesIt) {
+  Paddock field(species(), {8, 8, 8});
+  const Box post = {{1, 1, 3}, {2, 2, 4}};
+  field.apply(Fill{post, "wood"});
+  field.apply(SetVoxels{.region = post, .biomass = 0});
+  const Entity beside = field.put("knight", {2, 1, 3});
+  const Entity apart = field.put("knight", {3, 1, 3});
+  field.apply(Ignite{post});
+  field.step(40);
+  EXPECT_NEAR(field.of<Health>(beside).current, 60, 1e-6);
+  EXPECT_EQ(field.of<Health>(apart).current, 100);
+  field.step(200);
+  EXPECT_EQ(field.voxel(post.low).material, material::air);
+}
+
 TEST(LightLayer, FollowsEditsWhetherOrNotTheRealmKeepsIt) {
   Paddock kept(species());
   Paddock bare(species());
@@ -272,13 +290,14 @@ void meddle(Paddock& field, Dice& dice) {
   const Box box = {at, at + Int3{1 + below(2), 1, 1 + below(2)}};
   const std::vector<Entity> near = LifeView(field).within({at - Int3{2, 4, 2}, at + Int3{2, 2, 2}});
   const Entity some = near.empty() ? Entity() : near[below(near.size())];
-  const bool moves = field.entities().get<Mover>(some) != nullptr;
+  const auto* const mover = field.entities().get<Mover>(some);
+  const bool moves = mover != nullptr && mover->kind <= MoverKind::gas;
   const Vec3 kick = {dice.between(-9, 9), dice.between(0, 5), dice.between(-9, 9)};
   switch (below(10)) {
     case 0:
       return field.fill(box.low, box.high, std::array{"sand", "air", "wood", "air"}[below(4)]);
     case 1:
-      field.put(std::array{"rabbit", "grass", "stone", "knight"}[below(4)], at);
+      field.put(std::array{"rabbit", "grass", "stone", "knight", "smoke", "arrow"}[below(6)], at);
       return;
     case 2:
       field.apply(below(2) == 0 ? Action(Fling{box, kick}) : Ignite{box});
@@ -319,7 +338,7 @@ TEST(Life, TheLayersAndTheLedgersHoldAfterEveryTickOfRandomPlay) {
           if (tile != nullptr) {
             EXPECT_EQ(std::ranges::count(view.effects_at(at), entity), 1);
           }
-          if (mover != nullptr && mover->kind == MoverKind::solid) {
+          if (mover != nullptr && mover->kind <= MoverKind::gas) {
             EXPECT_TRUE(held.insert(at).second) << tick;
           }
         });
@@ -331,6 +350,41 @@ TEST(Life, TheLayersAndTheLedgersHoldAfterEveryTickOfRandomPlay) {
     }
     ASSERT_EQ(view.within(field.bounds()).size(), all) << tick;
   }
+
+  // Left alone, it must book every unit itself, since no outside change can be blamed.
+  for (int tick = 0; tick < 300; ++tick) {
+    field.step();
+    ASSERT_TRUE(field.balances()) << tick;
+  }
+  std::as_const(field).entities().query().with<Mover>().each([&](Entity mover) {
+    const bool walking = field.of<Transit>(mover).walking;
+    EXPECT_TRUE(walking || field.voxel(field.where(mover)).solid <= full_voxel / 2);
+  });
+  MemoryArchive archive;
+  const World relit = restore_world(archive, archive_world(field, archive));
+  EXPECT_EQ(field.layer<float>(Layer::light, field.bounds()).values(),
+            relit.layer<float>(Layer::light, field.bounds()).values());
+}
+
+TEST(Life, EveryoneAgesAlikeWhileRowsComeAndGo) {
+  Paddock field = pasture(16);
+  field.step(64);
+  std::map<Entity, double> lag;
+  const auto lag_of = [](const Growth& of) {
+    return static_cast<double>(of.reckoned) / 20 - of.age;
+  };
+  const auto plants = [&] { return std::as_const(field).entities().query(); };
+  plants().each([&](Entity plant, const Growth& growth) {
+    if (growth.reckoned > 0) lag[plant] = lag_of(growth);
+  });
+  field.step(600);
+  int compared = 0;
+  plants().each([&](Entity plant, const Growth& growth) {
+    if (growth.dead || !lag.contains(plant)) return;
+    EXPECT_NEAR(lag_of(growth), lag[plant], 1e-6);
+    ++compared;
+  });
+  EXPECT_GT(compared, 20);
 }
 
 // A loaded world has no caches, so this also shows that they change nothing.

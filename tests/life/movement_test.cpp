@@ -101,6 +101,76 @@ TEST(GridMovement, AContestFavoursNoIdAndNoDirection) {
   }
 }
 
+TEST(GridMovement, ASharedVoxelIsKeptByLotAndTheOtherStaysIndoors) {
+  int kept_by_first = 0;
+  for (int seed = 0; seed < 100; ++seed) {
+    Paddock field(movers(), {5, 8, 3}, {}, seed);
+    field.fill({0, 1, 0}, {5, 6, 3}, "rock");
+    field.fill({0, 1, 1}, {5, 2, 2}, "air");
+    const Entity first = field.put("walker", {1, 1, 1});
+    const Entity second = field.put("walker", {1, 1, 1});
+    const Entity walled = field.put("walker", {4, 1, 1});
+    field.fill({4, 1, 1}, {5, 2, 2}, "rock");
+    field.step();
+    EXPECT_EQ(std::abs(field.where(first).x - field.where(second).x), 1);
+    EXPECT_EQ(field.where(walled), (Int3{3, 1, 1}));
+    kept_by_first += field.where(first).x == 1 ? 1 : 0;
+  }
+  EXPECT_NEAR(kept_by_first, 50, 18);
+}
+
+TEST(GridMovement, TwoPassInACorridorAndEachSaysHowItEnded) {
+  Paddock field(movers(), {16, 2, 1});
+  const Entity west = field.put("walker", {1, 1, 0});
+  const Entity east = field.put("walker", {12, 1, 0}, {{"mover", {{"speed", 1.3}}}});
+  field.apply(Move{west, Int3{12, 1, 0}});
+  field.apply(Move{east, Int3{1, 1, 0}});
+  EXPECT_FALSE(field.at_rest());
+  EXPECT_EQ(std::ranges::count(field.watch<Halted>(250), true, &Halted::arrived), 2);
+  EXPECT_EQ(field.where(west).x, 12);
+  EXPECT_EQ(field.where(east).x, 1);
+  EXPECT_TRUE(field.at_rest());
+
+  field.fill({6, 1, 0}, {7, 2, 1}, "rock");
+  field.apply(Move{west, Int3{2, 1, 0}});
+  EXPECT_EQ(std::ranges::count(field.watch<Halted>(5), false, &Halted::arrived), 1);
+}
+
+TEST(GridMovement, AWalkCoversWhatItsSpeedSays) {
+  for (const double speed : {1.9, 2.1, 7., 15.}) {
+    Paddock field(movers(), {160, 2, 1});
+    const Entity walker = field.put("walker", {0, 1, 0}, {{"mover", {{"speed", speed}}}});
+    field.apply(Move{walker, Int3{159, 1, 0}});
+    field.step(201);
+    EXPECT_NEAR(field.of<Transit>(walker).shown_at(field.of<Position>(walker), 1).x,
+                0.5 + 10 * speed, 1e-6);
+  }
+}
+
+TEST(GridMovement, GasBearsNoOneAndSandSlidesOffAHead) {
+  Paddock field(movers(), {3, 10, 3});
+  field.put("smoke", {1, 1, 1});
+  const Entity walker = field.put("walker", {1, 4, 1});
+  field.step(100);
+  EXPECT_EQ(field.where(walker).y, 1);
+  field.fill({1, 4, 1}, {2, 5, 2}, "sand");
+  field.step(100);
+  EXPECT_EQ(field.summary().solid_voxels, 10);
+  EXPECT_TRUE(field.at_rest());
+}
+
+TEST(GridMovement, NoArrowPassesThroughOneWhoWalksTowardIt) {
+  for (int wait = 0; wait < 20; ++wait) {
+    Paddock field(movers(), {16, 2, 1});
+    const Entity walker = field.put("walker", {15, 1, 0}, {{"mover", {{"speed", 5}}}});
+    field.apply(Move{walker, Int3{1, 1, 0}});
+    field.step(wait);
+    field.put("arrow", {0, 1, 0}, {{"velocity", Vec3{20, 0, 0}}});
+    field.step(20);
+    EXPECT_EQ(field.of<Health>(walker).current, 70) << wait;
+  }
+}
+
 TEST(GridMovement, GasesRiseSwimmersSurfaceAndOthersSink) {
   Paddock field(movers(), {4, 12, 4});
   field.apply(Pour{{{0, 1, 0}, {4, 6, 4}}});

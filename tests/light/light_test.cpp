@@ -106,7 +106,15 @@ TEST(Light, LocalUpdatesEqualAFullRecomputation) {
     const Edit done = terrain.fill(box, kinds[below(kinds.size())], solid);
     whole.update(terrain, done.bounds);
     part.update(terrain, done.bounds);
-    if (edit % 40 != 0) continue;
+    const Light fresh(terrain, terrain.bounds());
+    int wrong = 0;
+    for_each_cube(terrain.bounds(), 1, [&](Int3 at, const Box& /*voxel*/) {
+      for (const LightKind kind : {LightKind::sky, LightKind::lamp}) {
+        wrong += whole.level(kind, at) != fresh.level(kind, at) ? 1 : 0;
+      }
+    });
+    ASSERT_EQ(wrong, 0) << edit;
+    if (edit % 100 != 0) continue;
     ASSERT_EQ(differences(whole, terrain), 0) << edit;
     ASSERT_EQ(differences(part, terrain), 0) << edit;
   }
