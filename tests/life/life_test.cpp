@@ -461,7 +461,7 @@ TEST(LifeGolden, AnyNumberOfThreadsGivesTheSameHash) {
     field.set_threads(threads);
     field.fill({3, 5, 3}, {6, 7, 6}, "sand");
     field.step(70);
-    EXPECT_EQ(field.hash(), 0x25cc61a8559c1d1dU) << std::hex << field.hash();
+    EXPECT_EQ(field.hash(), 0xeb66bdfb4f6bb843U) << std::hex << field.hash();
   }
 }
 
