@@ -40,27 +40,31 @@ World herd_of(std::int64_t creatures) {
   return world;
 }
 
-// Milliseconds a tick. Each run is of the same ticks.
+// Milliseconds a tick. Each run is of the same ticks, in which each creature decides twice.
 double tick_of(const World& start, int threads) {
-  constexpr int ticks = 32;
-  double least = INFINITY;
-  for (int run = 0; run < 3; ++run) {
-    World world = start.fork();
-    world.set_threads(threads);
-    world.step();
-    least = std::min(least, time_of([&] { world.step(ticks); }).wall);
-  }
-  return least / ticks * 1e3;
+  constexpr int ticks = 20;
+  World world = start.fork();
+  world.set_threads(threads);
+  world.step();
+  return time_of([&] { world.step(ticks); }).wall / ticks * 1e3;
 }
 
+// The three take turns, so that whatever else the machine does falls on each.
 void measure_creatures(std::vector<Row>& rows) {
-  const double few = tick_of(herd_of(10'000), 1);
-  const World herd = herd_of(100'000);
-  const double many = tick_of(herd, 1);
+  const World small = herd_of(10'000);
+  const World large = herd_of(100'000);
+  double few = INFINITY;
+  double many = INFINITY;
+  double shared = INFINITY;
+  for (int round = 0; round < 6; ++round) {
+    few = std::min(few, tick_of(small, 1));
+    many = std::min(many, tick_of(large, 1));
+    shared = std::min(shared, tick_of(large, 2));
+  }
   rows.push_back(times_more(
       {"a tick of one creature among 100,000", "among 10,000", many * 10, few * 100, "ns"}, 1.5));
-  rows.push_back(times_less(
-      {"100,000 creatures, two threads", "one thread", tick_of(herd, 2), many, "ms"}, 1.6));
+  rows.push_back(
+      times_less({"100,000 creatures, two threads", "one thread", shared, many, "ms"}, 1.6));
 }
 
 // They are grown, hold their water and need nothing, so the water has no work either.

@@ -91,6 +91,26 @@ void look_at_others(const Habitat& habitat, Eyes& eyes, Entity self, FlavourId f
   });
 }
 
+// One search of the patches round it costs less than a look at each of eight voxels.
+std::array<bool, compass.size()> open_steps(const Habitat& habitat, Footing& footing,
+                                            const Mover& mover, Int3 at) {
+  std::array<bool, compass.size()> open{};
+  std::array<Int3, compass.size()> ends;
+  for (std::size_t point = 0; point < compass.size(); ++point) {
+    const std::optional<Stride> stride = footing.stride(mover, at, compass[point]);
+    open[point] = stride.has_value();
+    ends[point] = stride ? stride->to : at;
+  }
+  Box near = box_round(at, 1);
+  near.high.y += mover.jump;
+  habitat.crowd.for_each_in(near, [&](const Occupant& other) {
+    for (std::size_t point = 0; point < compass.size(); ++point) {
+      if (other.takes_room() && other.at == ends[point]) open[point] = false;
+    }
+  });
+  return open;
+}
+
 double range_of_sight(const Creature& kind, const Traits& traits, double light) {
   return kind.sight * std::clamp(traits.sight, 0., Traits::range.max) * (1 + light) / 2;
 }
@@ -155,10 +175,7 @@ std::optional<Perception> perceive(const Habitat& habitat, Footing& footing, Ent
       .light = habitat.light_at(*at),
       .facing = transit->facing};
   if (vitals->well.y >= 0) seen.well = vitals->well - *at;
-  for (std::size_t point = 0; point < compass.size(); ++point) {
-    const std::optional<Stride> stride = footing.stride(*mover, *at, compass[point]);
-    seen.open[point] = stride && habitat.crowd.holder(stride->to) == nullptr;
-  }
+  seen.open = open_steps(habitat, footing, *mover, *at);
 
   Eyes eyes(habitat, footing, *at, range_of_sight(*kind, *traits, seen.light));
   look_at_others(habitat, eyes, creature, flavour, seen);
