@@ -136,7 +136,11 @@ TEST_F(SaveFiles, ThatAreDamagedAreRefusedAndLeftAlone) {
   save_world(b, file);
   const std::string sound = bytes_of(file);
   std::string flipped = sound;
-  flipped[sound.find("\x28\xb5\x2f\xfd") + 9] ^= 4;  // within a zstd frame
+  // Within every zstd frame, since any one may be a stale copy in the slack between rows.
+  constexpr std::string_view frame = "\x28\xb5\x2f\xfd";
+  for (auto at = sound.find(frame); at < sound.size() - 9; at = sound.find(frame, at + 1)) {
+    flipped[at + 9] ^= 4;
+  }
   for (const std::string& bytes : {std::string(), sound.substr(0, sound.size() / 2),
                                    std::string(sound.size(), '\0'), flipped}) {
     std::ofstream(file, std::ios::binary) << bytes;
