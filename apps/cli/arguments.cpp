@@ -15,7 +15,8 @@ namespace {
 
 constexpr std::uint64_t max_threads = 1024;
 constexpr const char* source_help =
-    "A scene (.toml, .json), a terrain file (.tif, .png, .asc, .hgt),\na saved world (.corrie), "
+    "A scene (.toml, .json), a terrain file (.tif, .png, .asc, .hgt),\na voxel file (.vox, .vdb), "
+    "a saved world (.corrie), "
     "demo:valley or demo:meadow";
 
 // CLI11 would read "010" as octal, and let "-1" wrap round.

@@ -2,10 +2,12 @@
 #include <fmt/format.h>
 
 #include "commands.hpp"
+#include "formats/model_file.hpp"
 #include "formats/scene.hpp"
 #include "formats/strings.hpp"
 #include "formats/terrain_file.hpp"
 #include "store/load.hpp"
+#include "voxel/models.hpp"
 
 namespace corrie::cli {
 namespace {
@@ -46,6 +48,20 @@ std::string list(const Value& facts, const InfoRequest& request) {
   return lines;
 }
 
+std::string describe_model(const InfoRequest& request) {
+  const auto [model, format, warnings] = import_model(request.file);
+  for (const std::string& warning : warnings) tell("warning", warning);
+  Value::Array layers;
+  for (const auto& layer : model.layers) layers.emplace_back(name_of(layer.first));
+  return list({{"kind", extension_of(request.file).substr(1)},
+               {"format", format},
+               {"voxels", voxels_in(model.layers.begin()->second)},
+               {"size", model.size},
+               {"voxel_size", model.voxel_size ? Value(*model.voxel_size) : Value()},
+               {"layers", std::move(layers)}},
+              request);
+}
+
 std::string describe_scene(const InfoRequest& request) {
   const SceneText text = read_source(request.file);
   const ScenePlan plan = plan_scene(text.scene, text.folder);
@@ -53,6 +69,8 @@ std::string describe_scene(const InfoRequest& request) {
   if (const auto* file = std::get_if<TerrainFile>(&plan.terrain.source))
     terrain = file->file.string();
   if (std::holds_alternative<GeneratedLand>(plan.terrain.source)) terrain = "generated";
+  if (std::holds_alternative<PlaceModel>(plan.terrain.source))
+    terrain = plan.models.front().string();
   const Value facts = {{"kind", "scene"},
                        {"size", plan.world.size ? Value(*plan.world.size) : Value()},
                        {"terrain", terrain},
@@ -66,6 +84,7 @@ std::string describe_scene(const InfoRequest& request) {
 
 std::string answer(const InfoRequest& request) {
   if (is_save(request.file)) return list(describe_save(request.file), request);
+  if (is_model_file(request.file)) return describe_model(request);
   return is_terrain_file(request.file) ? describe_terrain(request) : describe_scene(request);
 }
 

@@ -97,6 +97,7 @@ void check_outputs(const RunRequest& request, const std::vector<LayerExport>& la
     if (file != nullptr) inputs.insert(inputs.end(), {file->file, file->options.materials});
   };
   add_inputs(plan.terrain);
+  inputs.insert(inputs.end(), plan.models.begin(), plan.models.end());
   for (const RealmPlan& realm : plan.realms) add_inputs(realm.terrain);
   std::vector<fs::path> outputs = {request.picture, request.plot, request.record};
   for (const LayerExport& layer : layers) outputs.push_back(layer.file);
@@ -248,8 +249,7 @@ void write_outputs(const RunRequest& request, const std::vector<LayerExport>& la
 }  // namespace
 
 std::string answer(const RunRequest& request) {
-  std::vector<LayerExport> layers(request.layers.size());
-  std::ranges::transform(request.layers, layers.begin(), parse_layer_export);
+  const std::vector<LayerExport> layers = parse_layer_exports(request.layers);
   const bool saved = is_save(request.source);
   ScenePlan plan = saved ? ScenePlan() : plan_run(request);
   check_outputs(request, layers, plan);

@@ -3,6 +3,8 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -13,6 +15,7 @@
 #include "corrie/geometry.hpp"
 #include "corrie/ledger.hpp"
 #include "corrie/materials.hpp"
+#include "corrie/model.hpp"
 #include "corrie/movement.hpp"
 #include "corrie/realms.hpp"
 #include "corrie/schema.hpp"
@@ -36,6 +39,15 @@ struct SetVoxels {
   std::optional<bool> stackable;
   std::optional<MatterState> state;
   std::optional<Direction> gradient;
+};
+
+// Stamps a model, whose empty voxels change nothing. Water is pushed aside.
+struct PlaceModel {
+  std::shared_ptr<const Model> model;
+  Int3 at;  // its lowest corner, once it is turned
+  Rotation rotation;
+  std::map<int, std::string> materials;  // by index into its palette
+  std::string material;                  // for every other index; by default, the palette's own
 };
 
 // Adds water where there is room.
@@ -76,6 +88,12 @@ struct Pump {
   Int3 at, to;
   Units rate = 0;
   std::string name;
+};
+
+// Adds vapour to the voxels that are open.
+struct Humidify {
+  Region region;
+  Units amount = 0;  // to each voxel
 };
 
 // Sets the temperature.
@@ -241,11 +259,11 @@ struct Fling {
   Vec3 velocity;  // m/s
 };
 
-using Action =
-    std::variant<Fill, SetVoxels, Pour, PourDepth, Drain, Rain, Spring, Sink, Pump, Heat, Tune,
-                 Spawn, Set, Destroy, CreateFlavour, CopyFlavour, SetFlavour, DeleteFlavour,
-                 Teleport, OpenRealm, SetRealm, ResetRealm, EmptyRealm, CloseRealm, Pin, Unpin,
-                 Wake, Reseed, SetEdges, Call, Move, Act, Afflict, Ignite, Scatter, Fling>;
+using Action = std::variant<Fill, SetVoxels, Pour, PourDepth, Drain, Rain, Spring, Sink, Pump, Heat,
+                            Tune, Spawn, Set, Destroy, CreateFlavour, CopyFlavour, SetFlavour,
+                            DeleteFlavour, Teleport, OpenRealm, SetRealm, ResetRealm, EmptyRealm,
+                            CloseRealm, Pin, Unpin, Wake, Reseed, SetEdges, Call, Move, Act,
+                            Afflict, Ignite, Scatter, Fling, PlaceModel, Humidify>;
 
 // What a command made, if it landed at once.
 struct Outcome {

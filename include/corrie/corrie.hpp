@@ -15,6 +15,7 @@
 #include "corrie/life.hpp"
 #include "corrie/life_view.hpp"
 #include "corrie/materials.hpp"
+#include "corrie/model.hpp"
 #include "corrie/movement.hpp"
 #include "corrie/query.hpp"
 #include "corrie/realm_view.hpp"

@@ -1,5 +1,7 @@
 find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus REQUIRED)
+find_package(TBB REQUIRED)
+find_library(IMATH_LIBRARY NAMES Imath Imath-3_1 REQUIRED)
 find_package(PNG REQUIRED)
 find_package(TIFF 4.5 REQUIRED)
 find_library(PROJ_LIBRARY proj REQUIRED)
@@ -17,6 +19,8 @@ corrie_module(formats
     # Terrain in
     ascii_grid_reader.cpp geotiff_reader.cpp png_reader.cpp raster_reader.cpp srtm_reader.cpp
     fill_holes.cpp land_cover.cpp resample.cpp terrain_file.cpp terrain_import.cpp
+    # Voxel files
+    model_file.cpp vdb_file.cpp vdb_format.cpp vox_reader.cpp vox_writer.cpp
     # Layers and ledgers out
     layer_export.cpp map_writers.cpp plot.cpp png_writer.cpp recording.cpp
     # Pictures
@@ -24,11 +28,14 @@ corrie_module(formats
     life_cover.cpp rivers.cpp water_cover.cpp
     survey.cpp
     # Shared
-    coordinate_systems.cpp geo_keys.cpp georeference.cpp output_file.cpp strings.cpp tiff_file.cpp
+    coordinate_systems.cpp geo_keys.cpp georeference.cpp input_file.cpp
+    output_file.cpp strings.cpp tiff_file.cpp
   USES core voxel world store
   LIBRARIES nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus
-    PNG::PNG TIFF::TIFF ${GEOTIFF_LIBRARY} ${PROJ_LIBRARY} ${STB_LIBRARY})
-target_include_directories(corrie_formats SYSTEM PRIVATE ${GEOTIFF_INCLUDE_DIR})
+    PNG::PNG TIFF::TIFF ${GEOTIFF_LIBRARY} ${PROJ_LIBRARY} ${STB_LIBRARY} ${OPENVDB_LIBRARY} ${IMATH_LIBRARY} TBB::tbb)
+target_include_directories(corrie_formats SYSTEM PRIVATE ${GEOTIFF_INCLUDE_DIR} ${OPENVDB_INCLUDE_DIR})
+# Its time goes to compression inside the library, and it takes twice as long to compile at -O3.
+set_source_files_properties(vdb_file.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 set_source_files_properties(canvas.cpp PROPERTIES COMPILE_DEFINITIONS
   "CORRIE_REGULAR_FONT=\"${REGULAR_FONT}\";CORRIE_BOLD_FONT=\"${BOLD_FONT}\"")
 

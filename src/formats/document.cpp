@@ -5,12 +5,9 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <cstdio>
-#include <memory>
-#include <system_error>
 
 #include "core/reader.hpp"
+#include "formats/input_file.hpp"
 #include "formats/strings.hpp"
 
 namespace corrie {
@@ -20,25 +17,6 @@ using namespace std::string_view_literals;
 
 [[noreturn]] void fail(const std::filesystem::path& file, std::string_view cause) {
   throw Error(fmt::format("{}: {}", file.string(), cause));
-}
-
-std::string read_bytes(const std::filesystem::path& file) {
-  const auto unreadable = [&] {
-    fail(file, "cannot be read: " + std::generic_category().message(errno));
-  };
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream(std::fopen(file.c_str(), "rb"),
-                                                               std::fclose);
-  if (!stream) unreadable();
-  std::string bytes;
-  std::array<char, 1 << 16> block{};
-  while (const std::size_t count = std::fread(block.data(), 1, block.size(), stream.get())) {
-    bytes.append(block.data(), count);
-    if (bytes.size() > max_document_bytes) {
-      fail(file, fmt::format("is larger than the limit of {} MiB", max_document_bytes >> 20));
-    }
-  }
-  if (std::ferror(stream.get()) != 0) unreadable();
-  return bytes;
 }
 
 std::optional<std::string> recode(std::string bytes, const char* encoding, const char* wanted) {
@@ -96,7 +74,8 @@ bool is_document(const std::filesystem::path& file) {
   return extension_of(file) == ".toml" || extension_of(file) == ".json";
 }
 
-DocumentText::DocumentText(const std::filesystem::path& file) : text(read_bytes(file)) {
+DocumentText::DocumentText(const std::filesystem::path& file)
+    : text(read_bytes(file, max_document_bytes)) {
   const auto* const found = std::ranges::find_if(
       byte_order_marks, [&](const auto& known) { return text.starts_with(known.first); });
   if (found != byte_order_marks.end()) {

@@ -13,6 +13,8 @@
 #include "formats/map_writers.hpp"
 #include "formats/output_file.hpp"
 #include "formats/strings.hpp"
+#include "formats/vdb_format.hpp"
+#include "formats/vox_format.hpp"
 
 namespace corrie {
 namespace {
@@ -32,11 +34,13 @@ std::optional<Kind> find_layer(const std::array<Kind, count>& layers, std::strin
 }
 
 void check(const LayerExport& request) {
-  Names extensions = {".npy"};
-  if (find_layer(map_layers, request.layer)) {
+  Names extensions = {".npy", ".vdb"};
+  if (request.layer == "model") {
+    extensions = {".vox"};
+  } else if (find_layer(map_layers, request.layer)) {
     extensions = {".npy", ".tif", ".asc", ".png"};
   } else if (!find_layer(voxel_layers, request.layer)) {
-    Names known;
+    Names known = {"model"};
     for (const MapLayer layer : map_layers) known.push_back(name_of(layer));
     for (const Layer layer : voxel_layers) known.push_back(name_of(layer));
     throw Error(
@@ -46,7 +50,8 @@ void check(const LayerExport& request) {
   if (std::ranges::count(extensions, extension == ".tiff" ? ".tif" : extension) == 0) {
     throw Error(fmt::format("{}: {} is a {} layer, and goes to a file that ends in {}",
                             request.file.string(), request.layer,
-                            extensions.size() == 1 ? "3D" : "2D", alternatives(extensions)));
+                            find_layer(map_layers, request.layer) ? "2D" : "3D",
+                            alternatives(extensions)));
   }
 }
 
@@ -104,11 +109,32 @@ LayerExport parse_layer_export(std::string_view request) {
   return parsed;
 }
 
+std::vector<LayerExport> parse_layer_exports(const std::vector<std::string>& requests) {
+  std::vector<LayerExport> all;
+  for (const std::string& request : requests) {
+    LayerExport parsed = parse_layer_export(request);
+    const auto shared = std::ranges::find(all, parsed.file, &LayerExport::file);
+    if (shared != all.end() && extension_of(parsed.file) == ".vdb") {
+      shared->more.push_back(*find_layer(voxel_layers, parsed.layer));
+    } else {
+      all.push_back(std::move(parsed));
+    }
+  }
+  return all;
+}
+
 std::string export_layer(const RealmView& realm, const LayerExport& request,
                          const std::optional<Georeference>& georeference) {
   check(request);
   const std::filesystem::path& file = request.file;
+  if (request.layer == "model") return write_vox(realm, file);
   if (const auto layer = find_layer(voxel_layers, request.layer)) {
+    if (extension_of(file) == ".vdb") {
+      std::vector<Layer> layers = request.more;
+      layers.insert(layers.begin(), *layer);
+      write_vdb(realm, layers, file);
+      return {};
+    }
     (is_real(*layer) ? write_voxels<float> : write_voxels<std::int32_t>)(realm, *layer, file);
     return {};
   }

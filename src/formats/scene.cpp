@@ -7,6 +7,7 @@
 
 #include "core/reader.hpp"
 #include "formats/document.hpp"
+#include "formats/model_file.hpp"
 #include "formats/saved_scene.hpp"
 #include "formats/terrain_file.hpp"
 #include "store/load.hpp"
@@ -97,6 +98,19 @@ Ground lay_ground(const TerrainPlan& terrain, const Site& site, ScenePlan& plan)
   return ground;
 }
 
+// A voxel file gives the size and voxel size that the scene leaves out.
+const Model* model_of(const TerrainPlan& terrain) {
+  const auto* const place = std::get_if<PlaceModel>(&terrain.source);
+  return place != nullptr ? place->model.get() : nullptr;
+}
+
+void place_model(World& world, const std::string& realm, const TerrainPlan& terrain) {
+  if (model_of(terrain) == nullptr) return;
+  Command command = {.action = std::get<PlaceModel>(terrain.source), .realm = realm};
+  command.source.set_place(terrain.place);
+  world.apply(command);
+}
+
 Provenance open_realm(World& world, RealmPlan realm, ScenePlan& plan) {
   RealmOptions& options = realm.open.options;
   const Site site = {"realms." + options.name,
@@ -108,9 +122,15 @@ Provenance open_realm(World& world, RealmPlan realm, ScenePlan& plan) {
     if (realm.temperate) options.climate = Climate::temperate(ground.field->cell_size);
     options.terrain = std::make_shared<const Heightfield>(std::move(*ground.field));
   }
+  if (const Model* const model = model_of(realm.terrain)) {
+    options.size = site.size.value_or(model->size);
+    if (!options.voxel_size) options.voxel_size = model->voxel_size;
+  }
+  const std::string name = options.name;
   Command command = {std::move(realm.open)};
   command.source.set_place(realm.place);
   world.apply(command);
+  place_model(world, name, realm.terrain);
   return std::move(ground.provenance);
 }
 
@@ -120,20 +140,26 @@ SceneText read_source(const std::filesystem::path& source) {
   const std::string name = source.string();
   if (is_document(source)) return {read_document(source), source.parent_path()};
   if (is_terrain_file(source)) return {under_weather({{"file", name}})};
+  if (is_model_file(source)) return {Value{{"terrain", {{"file", name}}}}};
   if (name.starts_with("demo:")) return {built_in(name)};
   std::error_code failure;
   const bool folder = std::filesystem::is_directory(source, failure);
   if (failure) throw Error(fmt::format("{}: cannot be read: {}", name, failure.message()));
-  throw Error(fmt::format(
-      "{}: is {}; give a scene (.toml, .json), a terrain file (.tif, .png, .asc, .hgt), a saved "
-      "world (.corrie) or demo:valley",
-      name, folder ? "a folder" : "not a kind of file that Corrie reads"));
+  throw Error(
+      fmt::format("{}: is {}; give a scene (.toml, .json), a terrain file (.tif, .png, .asc, "
+                  ".hgt), a voxel file (.vox, .vdb), a saved "
+                  "world (.corrie) or demo:valley",
+                  name, folder ? "a folder" : "not a kind of file that Corrie reads"));
 }
 
 BuiltScene build_scene(ScenePlan plan) {
   WorldOptions& options = plan.world;
   Ground ground =
       lay_ground(plan.terrain, {"world", options.size, options.voxel_size, options.seed}, plan);
+  if (const Model* const model = model_of(plan.terrain)) {
+    options.size = options.size.value_or(model->size);
+    if (!options.voxel_size) options.voxel_size = model->voxel_size;
+  }
   World world = blaming(plan.size_place, [&] {
     if (ground.field) options.voxel_size = ground.field->cell_size;
     if (plan.temperate) options.climate = Climate::temperate(options.voxel_size.value_or(1));
@@ -143,6 +169,7 @@ BuiltScene build_scene(ScenePlan plan) {
   for (const auto& [name, run] : plan.own_commands) world.define_command(name, run);
   world.apply(plan.constants);
   world.apply(plan.climate);
+  place_model(world, "main", plan.terrain);
 
   Provenances provenances = {{"main", std::move(ground.provenance)}};
   for (RealmPlan& realm : plan.realms) {

@@ -11,6 +11,8 @@
 #include <utility>
 
 #include "core/reader.hpp"
+#include "formats/model_file.hpp"
+#include "voxel/models.hpp"
 #include "world/realm_keys.hpp"
 
 namespace corrie {
@@ -28,8 +30,8 @@ Names world_keys() {
 }
 
 Names terrain_keys() {
-  return {"file",         "generate",  "vertical_scale", "crop",  "cell_size",
-          "height_range", "materials", "legend",         "credit"};
+  return {"file",      "generate", "vertical_scale", "crop", "cell_size", "height_range",
+          "materials", "legend",   "credit",         "fog",  "volume"};
 }
 
 // A key under the wrong heading, or under none, is told where it belongs.
@@ -128,25 +130,62 @@ TerrainFile read_terrain_file(const Reader& table, const fs::path& folder,
   return {read_path(table["file"], folder), std::move(options)};
 }
 
-GeneratedLand read_generated(const Reader& table) {
-  for (const auto* name : {"file", "crop", "cell_size", "height_range", "materials", "legend"}) {
+void refuse_keys(const Reader& table, const Names& keys, std::string_view beside) {
+  for (const std::string_view name : keys) {
     if (const auto key = table.find(name)) {
-      key->fail(key->name() + R"( does not go with "generate")");
+      key->fail(fmt::format("{} does not go with {}", key->name(), beside));
     }
   }
+}
+
+GeneratedLand read_generated(const Reader& table) {
+  refuse_keys(table, {"file", "crop", "cell_size", "height_range", "materials", "legend"},
+              R"("generate")");
   const bool is_meadow = table["generate"].choice({"valley", "meadow"}, "landscape") == 1;
   const auto scale = table.find("vertical_scale");
   return {scale ? scale->positive() : 1, is_meadow};
 }
 
+Model read_model_file(const Reader& table, const fs::path& folder, ScenePlan& plan) {
+  const ModelOptions options = read_model_options(table);
+  plan.models.push_back(read_path(table["file"], folder));
+  try {
+    ImportedModel imported = import_model(plan.models.back(), options);
+    std::ranges::move(imported.warnings, std::back_inserter(plan.warnings));
+    return std::move(imported.model);
+  } catch (const Error& error) {
+    table["file"].fail(error.what());
+  }
+}
+
+// The simulation knows nothing of files, so place is given the voxels themselves.
+Value with_model(const Reader& item, const fs::path& folder, ScenePlan& plan) {
+  Value command = item.value();
+  const Value* const op = command.find("op");
+  if (op == nullptr || *op != Value("place") || command.find("file") == nullptr) return command;
+  command["model"] = keys_of(read_model_file(item.renamed("place"), folder, plan));
+  command["file"] = {};
+  return command;
+}
+
 TerrainPlan read_terrain(const Reader& table, const fs::path& folder,
-                         std::optional<double> voxel_size, const Materials& materials) {
+                         std::optional<double> voxel_size, ScenePlan& plan) {
   TerrainPlan terrain = {.place = table.value().place()};
   if (const auto key = table.find("credit")) terrain.credit = key->string();
+  const auto file = table.find("file");
+  if (file && !table.find("generate") && is_model_file(file->string())) {
+    refuse_keys(table,
+                {"vertical_scale", "crop", "cell_size", "height_range", "materials", "legend"},
+                "a voxel file");
+    terrain.source =
+        PlaceModel{std::make_shared<const Model>(read_model_file(table, folder, plan))};
+    return terrain;
+  }
+  refuse_keys(table, {"fog", "volume"}, "any terrain but a .vdb");
   if (table.find("generate")) {
     terrain.source = read_generated(table);
   } else if (table.find("file")) {
-    terrain.source = read_terrain_file(table, folder, voxel_size, materials);
+    terrain.source = read_terrain_file(table, folder, voxel_size, plan.world.materials);
   } else {
     table.fail(table.name() + R"( needs "file" or "generate")");
   }
@@ -178,7 +217,7 @@ void allow_in_realm(const Reader& table) {
   table.allow(keys);
 }
 
-RealmPlan read_realm(const Reader& entry, const fs::path& folder, const Materials& materials) {
+RealmPlan read_realm(const Reader& entry, const fs::path& folder, ScenePlan& plan) {
   if (entry.key().empty()) entry.fail("a realm needs a name");
   if (entry.key() == "main")
     entry.fail("the realm main is described by [world], not by [realms.main]");
@@ -193,7 +232,7 @@ RealmPlan read_realm(const Reader& entry, const fs::path& folder, const Material
   const auto is_given = [&](std::string_view key) { return table.find(key).has_value(); };
   if (nested || std::ranges::any_of(terrain_keys(), is_given)) {
     realm.terrain =
-        read_terrain(nested.value_or(table), folder, realm.open.options.voxel_size, materials);
+        read_terrain(nested.value_or(table), folder, realm.open.options.voxel_size, plan);
   }
   return realm;
 }
@@ -205,7 +244,7 @@ void read_realms(const Reader& table, const fs::path& folder, ScenePlan& plan) {
   for (const Reader& entry : entries) unopened.insert(entry.key());
   std::multimap<std::string, RealmPlan> waiting;  // by parent
   for (const Reader& entry : entries) {
-    RealmPlan realm = read_realm(entry, folder, plan.world.materials);
+    RealmPlan realm = read_realm(entry, folder, plan);
     if (std::string parent = realm.open.options.parent; unopened.contains(parent)) {
       waiting.emplace(std::move(parent), std::move(realm));
       continue;
@@ -226,11 +265,13 @@ void read_realms(const Reader& table, const fs::path& folder, ScenePlan& plan) {
                                    quote(stuck.open.options.name)));
 }
 
-void read_commands(const Reader& list, ScenePlan& plan) {
+void read_commands(const Reader& list, const fs::path& folder, ScenePlan& plan) {
   if (list.value().get_if<Value::Table>() != nullptr) {
     list.fail(R"("do" must be a list of commands: in TOML, head each one with [[do]], not [do])");
   }
-  for (const Reader& item : list.items()) plan.commands.push_back(Command::from(item.value()));
+  for (const Reader& item : list.items()) {
+    plan.commands.push_back(Command::from(with_model(item, folder, plan)));
+  }
   std::ranges::stable_sort(plan.commands, {}, &Command::tick);
 }
 
@@ -256,7 +297,7 @@ ScenePlan plan_scene(const Value& scene, const fs::path& folder, const Schema& s
   }
   if (const auto table = section(root, "terrain")) {
     allow(*table, terrain_keys());
-    plan.terrain = read_terrain(*table, folder, plan.world.voxel_size, plan.world.materials);
+    plan.terrain = read_terrain(*table, folder, plan.world.voxel_size, plan);
   }
   if (const auto table = section(root, "constants"))
     plan.constants = read_section_of_tuning(*table, false);
@@ -265,7 +306,7 @@ ScenePlan plan_scene(const Value& scene, const fs::path& folder, const Schema& s
     plan.temperate = is_temperate(*table);
   }
   if (const auto table = section(root, "realms")) read_realms(*table, folder, plan);
-  if (const auto list = root.find("do")) read_commands(*list, plan);
+  if (const auto list = root.find("do")) read_commands(*list, folder, plan);
   return plan;
 }
 

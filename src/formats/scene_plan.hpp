@@ -1,4 +1,4 @@
-// A scene whose keys have been read and checked. Making one opens no terrain and builds no world.
+// A scene whose keys have been read and checked. Making one opens no raster and builds no world.
 #pragma once
 
 #include <cstdint>
@@ -25,7 +25,7 @@ struct GeneratedLand {
 };
 
 struct TerrainPlan {
-  std::variant<std::monostate, TerrainFile, GeneratedLand> source;
+  std::variant<std::monostate, TerrainFile, PlaceModel, GeneratedLand> source;
   std::string credit;
   Place place;
 };
@@ -46,6 +46,7 @@ struct ScenePlan {
   std::vector<Command> commands;  // in the order that they land
   OwnCommands own_commands;
   std::optional<std::uint64_t> ticks;
+  std::vector<std::filesystem::path> models;  // the files that were read for them
   std::vector<std::string> warnings;
   Place size_place;  // to blame for what fails later
 };

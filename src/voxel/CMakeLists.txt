@@ -12,6 +12,8 @@ corrie_module(voxel
     material_reader.cpp
     materials.cpp
     meadow.cpp
+    model_keys.cpp
+    models.cpp
     names.cpp
     saving.cpp
     terrain.cpp

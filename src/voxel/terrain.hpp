@@ -54,6 +54,8 @@ class Terrain {
   Edit fill(const Region& region, MaterialId id, Units solid = full_voxel);
   // The record is of solid alone, since nothing else bears on other systems.
   Edit set(const SetVoxels& values);
+  // The materials that it has must come first, unchanged.
+  void extend(Materials materials) { content_ = make_page<Content>(Content{std::move(materials)}); }
   // Takes the columns under a box out of the world.
   Edit mark_outside(const Box& box);
   // Throws, as the edit itself would, if it is too large.

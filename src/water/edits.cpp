@@ -134,6 +134,25 @@ void pour_depth(Cycle& cycle, const Setting& setting, double metres) {
   edit_columns(cycle, setting, cycle.tiles.cover(setting, all), all, 0, fill);
 }
 
+void humidify(Cycle& cycle, const Setting& setting, const Region& region, Units amount) {
+  const std::vector<TileId> tiles = cycle.tiles.cover(setting, region.bounds());
+  begin_weather(cycle);
+  give_air(setting, cycle.tiles, tiles);
+  const auto moisten = [&](Tile& tile, int column, Region::Run run) {
+    Air& air = tile.air.write();
+    for (int y = run.low; y < run.high; ++y) {
+      const Int3 voxel = tile.voxel(column, y);
+      const int node = tile.shape->node_at(voxel);
+      if ((tile.shape->open[node] >> bit_of(voxel) & 1) == 0) continue;
+      const Units added = std::clamp(most_airborne - air.vapour[node], 0, amount);
+      air.vapour[node] += added;
+      tile.exchange.book({added, Energy{added} * heat_of_vaporisation});
+    }
+    return Effect{.weather = true};
+  };
+  edit_columns(cycle, setting, tiles, region, 0, moisten);
+}
+
 void drain(Cycle& cycle, const Setting& setting, const Region& region) {
   const Box& box = region.bounds();
   const bool hangs =

@@ -32,6 +32,10 @@ void Water::pour_depth(const Setting& setting, double metres) {
   corrie::pour_depth(cycle_, setting, metres);
 }
 
+void Water::humidify(const Setting& setting, const Region& region, Units amount) {
+  corrie::humidify(cycle_, setting, region, amount);
+}
+
 void Water::drain(const Setting& setting, const Region& region) {
   corrie::drain(cycle_, setting, region);
 }

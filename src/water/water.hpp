@@ -26,6 +26,7 @@ class Water {
 
   void pour(const Setting& setting, const Region& region, Units amount);
   void pour_depth(const Setting& setting, double metres);
+  void humidify(const Setting& setting, const Region& region, Units amount);
   void drain(const Setting& setting, const Region& region);
   void rain(const Setting& setting, const Region& region, double mm_per_hour, double seconds);
   // It replaces the source of the same name, if it has one. A rate of zero only removes that.

@@ -14,7 +14,7 @@ corrie_module(world
     life_view.cpp
     log.cpp
     operand.cpp
-    own_commands.cpp
+    own_commands.cpp placing.cpp
     realm.cpp
     realm_commands.cpp
     realm_layers.cpp

@@ -10,6 +10,7 @@
 #include "water/tiles.hpp"
 #include "world/command_writer.hpp"
 #include "world/kinds.hpp"
+#include "world/placing.hpp"
 #include "world/settings.hpp"
 
 namespace corrie {
@@ -40,6 +41,15 @@ class Check {
     within("min_speed", set.min_speed.value_or(0), 0,
            set.max_speed ? *set.max_speed : max_property);
     within("load_capacity", set.load_capacity.value_or(0), 0, max_property);
+  }
+
+  void operator()(const PlaceModel& place) const {
+    citing("op", [&] { check_place(place, *terrain_); });
+  }
+
+  void operator()(const Humidify& humidify) const {
+    check_wetting(humidify.region);
+    within("amount", humidify.amount, 0, full_voxel);
   }
 
   void operator()(const Pour& pour) const {
@@ -191,7 +201,8 @@ std::string_view op_of(const Action& action) {
       "set",      "destroy",    "create_flavour", "copy_flavour", "set_flavour", "delete_flavour",
       "teleport", "open_realm", "set_realm",      "reset_realm",  "empty_realm", "close_realm",
       "pin",      "unpin",      "wake",           "reseed",       "set_edges",   "call",
-      "move",     "act",        "effect",         "ignite",       "scatter",     "fling"};
+      "move",     "act",        "effect",         "ignite",       "scatter",     "fling",
+      "place",    "humidify"};
   static_assert(ops.size() == std::variant_size_v<Action>);
   return ops.at(action.index());
 }

@@ -9,6 +9,7 @@
 #include "world/checks.hpp"
 #include "world/entity_commands.hpp"
 #include "world/life_commands.hpp"
+#include "world/placing.hpp"
 #include "world/realm_keys.hpp"
 
 namespace corrie {
@@ -77,6 +78,10 @@ Action read_source(const Reader& table) {
   read_end("at", source.at);
   if constexpr (std::is_same_v<Source, Pump>) read_end("to", source.to);
   return source;
+}
+
+Action read_humidify(const Reader& table) {
+  return Humidify{read_region(table), read_units(table["amount"], 0, full_voxel)};
 }
 
 Action read_heat(const Reader& table) {
@@ -201,6 +206,11 @@ std::vector<Op> all_ops() {
        true,
        {"solid", "biomass", "mass", "min_speed", "max_speed", "load_capacity", "direction",
         "stackable", "state", "gradient"}},
+      {"place",
+       read_place,
+       false,
+       {"file", "model", "at", "rotation", "materials", "material", "fog", "volume"}},
+      {"humidify", read_humidify, true, {"amount"}},
       {"pour", read_pour, true, {"amount", "depth"}},
       {"drain", read_drain, true, {}},
       {"rain", read_rain, true, {"mm_per_hour", "duration"}},

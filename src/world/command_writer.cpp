@@ -6,6 +6,7 @@
 #include "water/tuning.hpp"
 #include "world/checks.hpp"
 #include "world/entity_commands.hpp"
+#include "world/placing.hpp"
 #include "world/realm_keys.hpp"
 
 namespace corrie {
@@ -42,7 +43,10 @@ Value keys(const SetVoxels& c) {
                               {"state", or_null(c.state)},
                               {"gradient", or_null(c.gradient)}});
 }
-Value keys(const Pour& c) {
+Value keys(const PlaceModel& c) {
+  return keys_of(c);
+}
+Value keys(const OneOf<Pour, Humidify> auto& c) {
   return in_region(c.region, {{"amount", c.amount}});
 }
 Value keys(const PourDepth& c) {

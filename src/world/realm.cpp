@@ -8,6 +8,7 @@
 #include "life/life.hpp"
 #include "water/weather.hpp"
 #include "world/kinds.hpp"
+#include "world/placing.hpp"
 
 namespace corrie {
 
@@ -19,6 +20,13 @@ struct Realm::Perform {
     pass_on(realm.terrain_.fill(fill.region, realm.terrain_.materials().id(fill.material)));
   }
   void operator()(const SetVoxels& set) const { pass_on(realm.terrain_.set(set)); }
+  void operator()(const PlaceModel& place) const {
+    const Placement placement(place);
+    pass_on(placement.stamp_solid(realm.terrain_));
+    placement.for_each_command(realm.terrain_,
+                               [&](const Action& part) { std::visit(*this, part); });
+  }
+  void operator()(const Humidify& c) const { water().humidify(setting, c.region, c.amount); }
   void operator()(const Pour& pour) const { water().pour(setting, pour.region, pour.amount); }
   void operator()(const PourDepth& pour) const { water().pour_depth(setting, pour.depth); }
   void operator()(const Drain& drain) const { water().drain(setting, drain.region); }

@@ -4,6 +4,7 @@
 
 #include "core/binary.hpp"
 #include "world/kinds.hpp"
+#include "world/placing.hpp"
 
 namespace corrie {
 namespace {
@@ -18,7 +19,8 @@ class Digest {
     add(c.region, c.solid, c.biomass, c.mass, c.min_speed, c.max_speed, c.load_capacity,
         c.direction, c.stackable, c.state, c.gradient);
   }
-  void operator()(const Pour& c) { add(c.region, c.amount); }
+  void operator()(const PlaceModel& c) { add(hash_of(c)); }
+  void operator()(const OneOf<Pour, Humidify> auto& c) { add(c.region, c.amount); }
   void operator()(const PourDepth& c) { add(c.depth); }
   void operator()(const Drain& c) { add(c.region); }
   void operator()(const Rain& c) { add(c.mm_per_hour, c.duration, c.region); }

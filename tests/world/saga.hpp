@@ -93,8 +93,19 @@ class Saga {
     return Box{low, low + voxel({14, 6, 14}) + Int3{1, 1, 1}};
   }
 
+  std::shared_ptr<const Model> post() {
+    return std::make_shared<const Model>(Model{
+        .size = {1, 6, 2},
+        .palette = {{3, {.name = name("paint"), .colour = {9, 9, 9}}}},
+        .layers = {{Layer::material, {{0, 0, 0, 6, 3}}}, {Layer::water, {{0, 1, 2, 4, 5e5}}}}});
+  }
+
   Action on_voxels() {
-    switch (below(12)) {
+    switch (below(14)) {
+      case 12:
+        return PlaceModel{post(), voxel(), Rotation{0.6, 0, 0, 0.8}};
+      case 13:
+        return Humidify{region(), below(999)};
       case 0:
         return Fill{region(), "clay"};
       case 1:
