@@ -9,6 +9,27 @@ function(corrie_flags target)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
 endfunction()
 
+# Compiles a target's sources in batches, which takes a third of the time, since most of it goes to
+# headers. So no two files of a folder may have a private name in common. Those that include
+# OpenVDB, or that Highway includes again for each instruction set, stay alone.
+function(corrie_batches target)
+  if(NOT CORRIE_BATCHES)
+    return()
+  endif()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12
+    UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source)
+    if(EXISTS ${source})
+      file(STRINGS ${source} special REGEX "^#include <(openvdb/|hwy/)")
+      if(special)
+        set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+      endif()
+    endif()
+  endforeach()
+endfunction()
+
 # Turns names of folders into their targets, which must be declared already.
 function(corrie_folders variable)
   list(TRANSFORM ${variable} PREPEND corrie_)
@@ -29,6 +50,7 @@ function(corrie_module name)
   corrie_folders(arg_USES)
   add_library(corrie_${name} STATIC EXCLUDE_FROM_ALL ${arg_SOURCES})
   corrie_flags(corrie_${name})
+  corrie_batches(corrie_${name})
   set(view ${CMAKE_BINARY_DIR}/corrie_folders/${name})
   file(MAKE_DIRECTORY ${view})
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${view}/${name} SYMBOLIC)
@@ -64,6 +86,7 @@ function(corrie_test name)
   endif()
   add_executable(test_${name} ${arg_SOURCES})
   corrie_flags(test_${name})
+  corrie_batches(test_${name})
   # GoogleTest's macros take twice as long to compile at -O3, and gain nothing by it.
   target_compile_options(test_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
   target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)

@@ -32,7 +32,18 @@ def compile_commands() -> dict[Path, str]:
     for example in ROOT.glob("examples/*/*.cpp"):
         words = ["/usr/bin/c++", "-std=c++20", "-Wall", f"-I{ROOT}/include", "-c", str(example)]
         commands[example] = shlex.join(words)
-    return {source: line for source, line in commands.items() if not source.is_relative_to(BUILD)}
+    return {
+        source: line
+        for source, line in commands.items()
+        if not source.is_relative_to(BUILD) or source.parent.name == "Unity"
+    }
+
+
+def compiled_as(name: str, commands: dict[Path, str]) -> Path:
+    """The file itself, or the batch that it is compiled in."""
+    file = Path(name).resolve()
+    batches = (source for source in commands if source.is_relative_to(BUILD))
+    return next((batch for batch in batches if f'"{file}"' in batch.read_text()), file)
 
 
 def included_files(database: Path) -> dict[Path, list[str]]:
@@ -43,13 +54,14 @@ def included_files(database: Path) -> dict[Path, list[str]]:
 
 @functools.cache
 def digest(file: str) -> bytes:
-    return hashlib.sha256(Path(file).read_bytes()).digest()
+    return hashlib.sha256(Path(file).read_bytes().replace(bytes(ROOT), b"")).digest()
 
 
 def check(source: Path, database: Path, receipt: Path) -> bool:
     if receipt.exists():
         return True
-    command = [TIDY, "--quiet", f"-p={database.parent}", str(source)]
+    checks = f"--config-file={ROOT}/.clang-tidy"
+    command = [TIDY, "--quiet", checks, f"-p={database.parent}", str(source)]
     result = subprocess.run(command, check=False, capture_output=True, text=True)
     if result.returncode != 0:
         print(result.stdout, result.stderr, sep="", end="", flush=True)
@@ -60,7 +72,7 @@ def check(source: Path, database: Path, receipt: Path) -> bool:
 
 def main(names: list[str]) -> int:
     commands = compile_commands()
-    sources = [Path(name).resolve() for name in names] or sorted(commands)
+    sources = sorted({compiled_as(name, commands) for name in names} or commands)
     if strays := [str(source) for source in sources if source not in commands]:
         sys.exit(f"not compiled by the build: {', '.join(strays)}")
     PASSED.mkdir(parents=True, exist_ok=True)

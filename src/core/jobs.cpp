@@ -46,9 +46,9 @@ void Jobs::for_each(std::size_t count, FunctionRef<void(std::size_t)> job,
   }
   for (std::future<void>& hand : hands) hand.get();
 #else
-  using Range = tbb::blocked_range<std::size_t>;
+  using Items = tbb::blocked_range<std::size_t>;
   arena_->arena.execute([&] {
-    tbb::parallel_for(Range(0, count, grain), [&](const Range& range) {
+    tbb::parallel_for(Items(0, count, grain), [&](const Items& range) {
       for (std::size_t item = range.begin(); item < range.end(); ++item) job(item);
     });
   });

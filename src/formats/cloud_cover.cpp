@@ -11,12 +11,12 @@ namespace {
 constexpr int shadow_offset = 16;  // pixels
 
 // Adds smooth noise, of up to `height` either way, whose bumps are `size` pixels across.
-void add_noise(Field& field, int size, float height) {
-  const Field lattice(field.columns / size + 1, field.rows / size + 1);
+void add_noise(FloatPlane& field, int size, float height) {
+  const FloatPlane lattice(field.columns / size + 1, field.rows / size + 1);
   const auto draw = [&](int x, int y) {
     return static_cast<float>(2 * random_fraction(purpose("billows"), size, x, y) - 1);
   };
-  const Field noise = enlarged(field_like(lattice, draw), size, Enlarging::smooth);
+  const FloatPlane noise = enlarged(field_like(lattice, draw), size, Enlarging::smooth);
   for (int y = 0; y < field.rows; ++y) {
     for (int x = 0; x < field.columns; ++x) field(x, y) += height * noise(x, y);
   }
@@ -24,10 +24,10 @@ void add_noise(Field& field, int size, float height) {
 
 }  // namespace
 
-CloudCover::CloudCover(const Field& water, int scale, float voxel_size) {
+CloudCover::CloudCover(const FloatPlane& water, int scale, float voxel_size) {
   const float wisp = 2e-5F * voxel_size;
   if (std::ranges::max(water.values) < wisp) return;
-  const Field soft = blurred(water, 2);
+  const FloatPlane soft = blurred(water, 2);
   const float thick = std::max(quantile(soft.values, 0.995), 4 * wisp);
   // Under an overcast sky only the thicker part is drawn.
   const float thin = std::min(quantile(soft.values, 0.7), 0.6F * thick);
@@ -36,7 +36,7 @@ CloudCover::CloudCover(const Field& water, int scale, float voxel_size) {
   };
   thickness_ = enlarged(field_like(soft, share), scale, Enlarging::smooth);
 
-  Field billows(thickness_.columns, thickness_.rows);
+  FloatPlane billows(thickness_.columns, thickness_.rows);
   float height = 0.6F;
   for (const int size : {53, 26, 13, 6, 3}) {
     add_noise(billows, size, height);

@@ -10,7 +10,7 @@ namespace corrie {
 class CloudCover {
  public:
   // From the metres of water over each cell, for a map with `scale` pixels along a cell's side.
-  CloudCover(const Field& water, int scale, float voxel_size);
+  CloudCover(const FloatPlane& water, int scale, float voxel_size);
 
   // If so, nothing else may be asked.
   [[nodiscard]] bool is_clear() const { return thickness_.values.empty(); }
@@ -22,8 +22,8 @@ class CloudCover {
   [[nodiscard]] float shadow(int x, int y) const;
 
  private:
-  Field thickness_;  // of each pixel; about 1 in the thickest cloud
-  Field shadow_;
+  FloatPlane thickness_;  // of each pixel; about 1 in the thickest cloud
+  FloatPlane shadow_;
 };
 
 }  // namespace corrie

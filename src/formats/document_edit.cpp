@@ -110,15 +110,15 @@ class Editor {
   [[nodiscard]] std::string written(const Value& value) const {
     return syntax_ == Syntax::json ? to_json(value) : toml_value(value);
   }
-  [[nodiscard]] std::string written(const Block& block, const KeyPath& path,
+  [[nodiscard]] std::string written(const TomlBlock& block, const KeyPath& path,
                                     const Value& value) const {
     if (syntax_ == Syntax::json) return quote(path.back()) + ": " + written(value);
     return toml_key(std::span(path).subspan(block.path.size())) + " = " + written(value);
   }
 
   bool replace(const Change& change) {
-    for (const Block& block : blocks_) {
-      const auto entry = std::ranges::find(block.entries, change.path, &Block::Entry::path);
+    for (const TomlBlock& block : blocks_) {
+      const auto entry = std::ranges::find(block.entries, change.path, &TomlBlock::Entry::path);
       if (entry == block.entries.end()) continue;
       rewrite(entry->value, entry->end, change.old, *change.value);
       return true;
@@ -147,16 +147,16 @@ class Editor {
     const auto holds_parent = [&](const auto& other) {
       return is_within(other.path, parent) && !is_within(other.path, path);
     };
-    for (const Block& block : blocks_) {
+    for (const TomlBlock& block : blocks_) {
       if (holds_parent(block) || std::ranges::any_of(block.entries, holds_parent)) return;
     }
-    for (const Block& block : blocks_) {
+    for (const TomlBlock& block : blocks_) {
       if (is_within(block.path, path)) {
         if (block.braced) continue;
         return splice(block.begin, block.end,
                       std::string("[").append(toml_key(parent)).append("]"));
       }
-      for (const Block::Entry& entry : block.entries) {
+      for (const TomlBlock::Entry& entry : block.entries) {
         if (!is_within(entry.path, path)) continue;
         return splice(entry.begin, entry.end, written(block, parent, Value::table()));
       }
@@ -165,7 +165,7 @@ class Editor {
 
   // Erases one section or entry that lies within the path, if there is one.
   bool erase_one(const KeyPath& path) {
-    for (const Block& block : blocks_) {
+    for (const TomlBlock& block : blocks_) {
       if (is_within(block.path, path)) {
         if (block.braced) continue;
         erase_section(block);
@@ -181,7 +181,7 @@ class Editor {
   }
 
   // The comments above it stay, since they may be about more than this.
-  void erase_section(const Block& block) {
+  void erase_section(const TomlBlock& block) {
     std::size_t begin = line_begin(block.begin);
     const std::size_t end = line_end(block.end);
     const bool two_gaps =
@@ -190,8 +190,8 @@ class Editor {
     splice(begin, end, "");
   }
 
-  void erase_entry(const Block& block, std::size_t at) {
-    const Block::Entry& entry = block.entries[at];
+  void erase_entry(const TomlBlock& block, std::size_t at) {
+    const TomlBlock::Entry& entry = block.entries[at];
     if (!block.braced) return splice(line_begin(entry.begin), line_end(entry.end), "");
     // The comma after it goes too, or for the last the one before. Comments round about stay.
     if (at + 1 < block.entries.size()) {
@@ -225,7 +225,7 @@ class Editor {
           });
       if (sibling != block->entries.rend()) return insert_after(*block, *sibling, path, value);
     }
-    const auto own = std::ranges::find(blocks_, parent, &Block::path);
+    const auto own = std::ranges::find(blocks_, parent, &TomlBlock::path);
     if (own != blocks_.end() && own->braced) {
       const std::string entry = written(*own, path, value);
       return splice(own->begin + 1, own->begin + 1,
@@ -234,14 +234,15 @@ class Editor {
     if (own != blocks_.end() && (parent.size() > 1 || !is_table(value))) {
       return insert_lines(line_end(own->end), written(*own, path, value) + "\n");
     }
-    const bool in_braces = std::ranges::any_of(
-        blocks_, [&](const Block& block) { return block.braced && is_within(path, block.path); });
+    const bool in_braces = std::ranges::any_of(blocks_, [&](const TomlBlock& block) {
+      return block.braced && is_within(path, block.path);
+    });
     if (in_braces) return insert(parent, {{path.back(), value}});
     if (is_table(value) && parent.size() < 2) return insert_section(path, value);
     insert_section(parent, {{path.back(), value}});
   }
 
-  void insert_after(const Block& block, const Block::Entry& sibling, const KeyPath& path,
+  void insert_after(const TomlBlock& block, const TomlBlock::Entry& sibling, const KeyPath& path,
                     const Value& value) {
     const std::string entry = written(block, path, value);
     if (!block.braced) {
@@ -269,7 +270,7 @@ class Editor {
   void insert_section(const KeyPath& path, const Value& table) {
     std::size_t at = text_.size();
     std::ptrdiff_t nearest = 1;
-    for (const Block& block : blocks_) {
+    for (const TomlBlock& block : blocks_) {
       const auto shared = std::ranges::mismatch(path, block.path).in1 - path.begin();
       if (block.braced || shared < nearest) continue;
       nearest = shared;
@@ -288,7 +289,7 @@ class Editor {
   std::string text_;
   Syntax syntax_;
   bool returns_;
-  std::vector<Block> blocks_;
+  std::vector<TomlBlock> blocks_;
 };
 
 }  // namespace

@@ -11,13 +11,13 @@ class Scanner {
  public:
   Scanner(std::string_view text, Syntax syntax) : text_(text), json_(syntax == Syntax::json) {}
 
-  std::vector<Block> run() && {
+  std::vector<TomlBlock> run() && {
     skip_blanks();
     if (json_) {
       scan_value({}, true);
       return std::move(blocks_);
     }
-    Block section;
+    TomlBlock section;
     for (; at_ < text_.size(); skip_blanks()) {
       if (next() == '[') {
         blocks_.push_back(std::move(section));
@@ -90,8 +90,8 @@ class Scanner {
     }
   }
 
-  Block::Entry scan_entry(const KeyPath& within, bool recorded) {
-    Block::Entry entry = {.begin = at_};
+  TomlBlock::Entry scan_entry(const KeyPath& within, bool recorded) {
+    TomlBlock::Entry entry = {.begin = at_};
     entry.path = scan_key(within);
     skip_any("=:");
     skip_blanks();
@@ -120,7 +120,7 @@ class Scanner {
     } else if (next() == '[') {
       scan_items(']', [&] { scan_value(path, false); });
     } else if (next() == '{') {
-      Block block = {.path = path, .braced = true, .begin = at_};
+      TomlBlock block = {.path = path, .braced = true, .begin = at_};
       scan_items('}', [&] {
         block.entries.push_back(scan_entry(path, recorded));
         skip_blanks();
@@ -137,12 +137,12 @@ class Scanner {
   std::string_view text_;
   bool json_;
   std::size_t at_ = 0;
-  std::vector<Block> blocks_;
+  std::vector<TomlBlock> blocks_;
 };
 
 }  // namespace
 
-std::vector<Block> outline(std::string_view text, Syntax syntax) {
+std::vector<TomlBlock> outline(std::string_view text, Syntax syntax) {
   return Scanner(text, syntax).run();
 }
 

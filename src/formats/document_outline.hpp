@@ -16,7 +16,7 @@ enum class Syntax : std::uint8_t { toml, json };
 using KeyPath = std::vector<std::string>;  // from the root
 
 // A run of keys: those in braces, those under a [header], or those before the first header.
-struct Block {
+struct TomlBlock {
   struct Entry {
     KeyPath path;
     std::size_t begin = 0, value = 0, end = 0;
@@ -30,7 +30,7 @@ struct Block {
 };
 
 // The items of arrays are passed over.
-std::vector<Block> outline(std::string_view text, Syntax syntax);
+std::vector<TomlBlock> outline(std::string_view text, Syntax syntax);
 
 // Where each item begins and ends, in the array whose bracket is at `begin`.
 std::vector<std::pair<std::size_t, std::size_t>> array_items(std::string_view text, Syntax syntax,

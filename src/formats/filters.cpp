@@ -37,8 +37,8 @@ std::vector<Taps> taps_along(int count, int scale, Enlarging how) {
 }
 
 // Averages down the columns, and gives them back as rows.
-Field box_blurred_and_turned(const Field& field, int radius) {
-  Field turned(field.rows, field.columns);
+FloatPlane box_blurred_and_turned(const FloatPlane& field, int radius) {
+  FloatPlane turned(field.rows, field.columns);
   std::vector<double> sums(field.columns);
   const auto add = [&](int row, double sign) {
     const float* values = &field(0, std::clamp(row, 0, field.rows - 1));
@@ -56,10 +56,10 @@ Field box_blurred_and_turned(const Field& field, int radius) {
 
 }  // namespace
 
-Field enlarged(const Field& cells, int scale, Enlarging how) {
+FloatPlane enlarged(const FloatPlane& cells, int scale, Enlarging how) {
   const std::vector<Taps> across = taps_along(cells.columns, scale, how);
   const std::vector<Taps> down = taps_along(cells.rows, scale, how);
-  Field large(cells.columns * scale, cells.rows * scale);
+  FloatPlane large(cells.columns * scale, cells.rows * scale);
   std::vector<float> line(cells.columns);
   for (int y = 0; y < large.rows; ++y) {
     std::ranges::fill(line, 0.0F);
@@ -75,13 +75,13 @@ Field enlarged(const Field& cells, int scale, Enlarging how) {
   return large;
 }
 
-Field blurred(Field field, int radius) {
+FloatPlane blurred(FloatPlane field, int radius) {
   for (int pass = 0; pass < 6; ++pass) field = box_blurred_and_turned(field, radius);
   return field;
 }
 
-Field softened(const Field& field) {
-  const Field across = field_like(field, [&](int x, int y) {
+FloatPlane softened(const FloatPlane& field) {
+  const FloatPlane across = field_like(field, [&](int x, int y) {
     return (nearest(field, x - 1, y) + 4 * field(x, y) + nearest(field, x + 1, y)) / 6;
   });
   return field_like(field, [&](int x, int y) {
@@ -89,7 +89,7 @@ Field softened(const Field& field) {
   });
 }
 
-std::vector<float> values_above(const Field& field, float least) {
+std::vector<float> values_above(const FloatPlane& field, float least) {
   std::vector<float> values = field.values;
   std::erase_if(values, [&](float value) { return !(value > least); });
   return values;

@@ -9,7 +9,7 @@
 
 namespace corrie {
 
-using Field = Plane<float>;
+using FloatPlane = Plane<float>;
 
 enum class Enlarging {
   blocks,  // each cell stays a square
@@ -17,30 +17,30 @@ enum class Enlarging {
   smooth,  // a B-spline, which rounds off steps and never overshoots
 };
 
-Field enlarged(const Field& cells, int scale, Enlarging how);
+FloatPlane enlarged(const FloatPlane& cells, int scale, Enlarging how);
 
 // Close to a Gaussian whose deviation is `radius`, at a cost that does not depend on it.
-Field blurred(Field field, int radius);
+FloatPlane blurred(FloatPlane field, int radius);
 
 // Blurred as little as will round off the corners of cells.
-Field softened(const Field& field);
+FloatPlane softened(const FloatPlane& field);
 
-std::vector<float> values_above(const Field& field, float least);
+std::vector<float> values_above(const FloatPlane& field, float least);
 
 // The value that a share of them lies below; zero if there are none.
 float quantile(std::vector<float> values, double share);
 
 // The value of a function of (x, y) at every cell of a plane's shape.
 template <class T, class Function>
-Field field_like(const Plane<T>& shape, const Function& value_at) {
-  Field field(shape.columns, shape.rows);
+FloatPlane field_like(const Plane<T>& shape, const Function& value_at) {
+  FloatPlane field(shape.columns, shape.rows);
   for (int y = 0; y < field.rows; ++y) {
     for (int x = 0; x < field.columns; ++x) field(x, y) = value_at(x, y);
   }
   return field;
 }
 
-inline float nearest(const Field& field, int x, int y) {
+inline float nearest(const FloatPlane& field, int x, int y) {
   return field(std::clamp(x, 0, field.columns - 1), std::clamp(y, 0, field.rows - 1));
 }
 

@@ -40,7 +40,7 @@ std::vector<Colour> key_colours(const Function& colour_at) {
 }
 
 // Gives the cells that border on known ones the mean of those.
-Field spread(const Field& known) {
+FloatPlane spread(const FloatPlane& known) {
   return field_like(known, [&](int x, int y) {
     if (!std::isnan(known(x, y))) return known(x, y);
     float sum = 0, count = 0;
@@ -63,7 +63,7 @@ bool is_built(const Survey& survey) {
   return whole * 10 >= std::ssize(heights) * 9;
 }
 
-int scale_for(const Field& cells) {
+int scale_for(const FloatPlane& cells) {
   const int side = std::max(cells.columns, cells.rows);
   return std::max(1, std::min(Survey::longest_side / side, (wanted_side + side - 1) / side));
 }
@@ -85,7 +85,7 @@ class Painter {
 
   PaintedMap paint() && {
     {
-      const Field heights = heights_in_pixels();
+      const FloatPlane heights = heights_in_pixels();
       const Relief relief(heights);
       paint_ground(heights, relief);
       paint_snow(heights, relief);
@@ -98,7 +98,7 @@ class Painter {
   }
 
  private:
-  [[nodiscard]] Field to_pixels(const Field& cells, Enlarging how) const {
+  [[nodiscard]] FloatPlane to_pixels(const FloatPlane& cells, Enlarging how) const {
     return enlarged(cells, scale_, built_ ? Enlarging::blocks : how);
   }
 
@@ -111,8 +111,8 @@ class Painter {
 
   // Above the lowest ground. The land runs on a little past the world's edge, or that would shade
   // like a cliff.
-  [[nodiscard]] Field heights_in_pixels() const {
-    Field cells = spread(spread(spread(survey_.ground)));
+  [[nodiscard]] FloatPlane heights_in_pixels() const {
+    FloatPlane cells = spread(spread(spread(survey_.ground)));
     for (float& height : cells.values) {
       height = std::isnan(height) ? 0 : (height - lowest_) / static_cast<float>(map_.pixel_size);
     }
@@ -120,7 +120,7 @@ class Painter {
   }
 
   // Soil is tinted by its height, and any other material has its own colour.
-  void paint_ground(const Field& heights, const Relief& relief) {
+  void paint_ground(const FloatPlane& heights, const Relief& relief) {
     const float span = highest_ - lowest_;
     const float reach = std::min(0.55F + span / 5000, 1.0F);  // low hills stay green and gold
     // The colours are bent so that about half of the land is green.
@@ -193,10 +193,10 @@ class Painter {
   }
 
   // Thin snow lets the crags show through.
-  void paint_snow(const Field& heights, const Relief& relief) {
+  void paint_snow(const FloatPlane& heights, const Relief& relief) {
     const LogRange range = {2e-5F * voxel_, 1e-3F * voxel_};
     if (std::ranges::max(survey_.ice.values) < 2 * range.low) return;
-    const Field cover = to_pixels(
+    const FloatPlane cover = to_pixels(
         field_like(survey_.ice, [&](int x, int y) { return range.share(survey_.ice(x, y)); }),
         Enlarging::smooth);
     for_each_pixel([&](int x, int y) {
@@ -237,7 +237,7 @@ class Painter {
     if (std::ranges::none_of(survey_.ground.values, [](float at) { return std::isnan(at); }))
       return;
     const auto is_outside = [&](int x, int y) { return std::isnan(survey_.ground(x, y)) ? 1 : 0; };
-    const Field outside = to_pixels(field_like(survey_.ground, is_outside), Enlarging::smooth);
+    const FloatPlane outside = to_pixels(field_like(survey_.ground, is_outside), Enlarging::smooth);
     const float softness = std::min(0.6F / static_cast<float>(scale_), 0.3F);
     for_each_pixel([&](int x, int y) {
       map_.image.blend(x, y, outside_colour, ease(0.5F - softness, 0.5F + softness, outside(x, y)));

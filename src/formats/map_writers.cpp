@@ -27,7 +27,7 @@ float no_data_for(const Map& map) {
   return deep ? std::numeric_limits<float>::lowest() : -9999;
 }
 
-bool set_tags(const TiffFile& tiff, const Map& map, const Georeference& place, float no_data) {
+bool set_tags(const TiffFile& tiff, const Map& map, const Georeference& place, float blank) {
   TIFF* const out = tiff.handle();
   if (TIFFFindField(out, TIFFTAG_GDAL_NODATA, TIFF_ANY) == nullptr) {
     // libtiff keeps the name, and never writes to it.
@@ -52,7 +52,7 @@ bool set_tags(const TiffFile& tiff, const Map& map, const Georeference& place, f
          set(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK) &&
          set(TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE) &&
          set(TIFFTAG_ROWSPERSTRIP, std::clamp((1 << 16) / map.columns, 1, map.rows)) &&
-         set(TIFFTAG_GDAL_NODATA, fmt::format("{}", double{no_data}).c_str()) &&
+         set(TIFFTAG_GDAL_NODATA, fmt::format("{}", double{blank}).c_str()) &&
          set(TIFFTAG_GEOPIXELSCALE, 3, steps.data()) && set(TIFFTAG_GEOTIEPOINTS, 6, tie.data()) &&
          write_geo_keys(tiff, place.system);
 }
@@ -69,12 +69,12 @@ void write_geotiff(const Map& map, const Georeference& place, const std::filesys
       throw Error(fmt::format("{}: cannot be written: {}", file.string(),
                               no_room ? std::generic_category().message(errno) : tiff.error()));
     };
-    const float no_data = no_data_for(map);
-    check(tiff.handle() != nullptr && set_tags(tiff, map, place, no_data));
+    const float blank = no_data_for(map);
+    check(tiff.handle() != nullptr && set_tags(tiff, map, place, blank));
     std::vector<float> line(map.columns);
     for (int row = 0; row < map.rows; ++row) {
       for (int x = 0; x < map.columns; ++x) {
-        line[x] = std::isnan(map.at(x, row)) ? no_data : map.at(x, row);
+        line[x] = std::isnan(map.at(x, row)) ? blank : map.at(x, row);
       }
       check(TIFFWriteScanline(tiff.handle(), line.data(), row, 0) > 0);
     }
@@ -86,19 +86,19 @@ void write_geotiff(const Map& map, const Georeference& place, const std::filesys
 void write_ascii_grid(const Map& map, const Georeference& place,
                       const std::filesystem::path& file) {
   OutputFile output(file);
-  const float no_data = no_data_for(map);
+  const float blank = no_data_for(map);
   const bool square = std::abs(place.step_x / place.step_y - 1) < 1e-9;
   output.write(fmt::format("ncols {}\nnrows {}\nxllcorner {}\nyllcorner {}\n{}\nNODATA_value {}\n",
                            map.columns, map.rows, place.west, place.north - place.step_y * map.rows,
                            square ? fmt::format("cellsize {}", place.step_x)
                                   : fmt::format("dx {}\ndy {}", place.step_x, place.step_y),
-                           no_data));
+                           blank));
   std::string line;
   for (int row = 0; row < map.rows; ++row) {
     line.clear();
     for (int x = 0; x < map.columns; ++x) {
       const float value = map.at(x, row);
-      fmt::format_to(std::back_inserter(line), "{} ", std::isnan(value) ? no_data : value);
+      fmt::format_to(std::back_inserter(line), "{} ", std::isnan(value) ? blank : value);
     }
     line.back() = '\n';
     output.write(line);

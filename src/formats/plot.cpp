@@ -20,7 +20,7 @@ namespace {
 
 constexpr double page_width = 1120, heading_height = 96, row_height = 344;
 constexpr double chart_width = 440, chart_height = 210;
-constexpr std::string_view ink = "#22303a", faint_ink = "#66737c";
+constexpr std::string_view lettering = "#22303a", faint_lettering = "#66737c";
 
 struct Series {
   std::string_view name, colour;
@@ -128,10 +128,10 @@ class Plot {
     const double page_height = heading_height + row_height * static_cast<double>(charts.size()) / 2;
     add(R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}" )"
         R"(font-family="Lato, 'Segoe UI', Helvetica, Arial, sans-serif" font-size="13" fill="{2}">)",
-        page_width, page_height, faint_ink);
+        page_width, page_height, faint_lettering);
     add("<title>{}</title>", escaped(title));
     add(R"(<rect width="100%" height="100%" fill="#faf8f3"/>)");
-    add(R"(<text x="40" y="54" font-size="26" font-weight="bold" fill="{}">{}</text>)", ink,
+    add(R"(<text x="40" y="54" font-size="26" font-weight="bold" fill="{}">{}</text>)", lettering,
         escaped(title));
     add(R"(<text x="40" y="79" font-size="15">{}</text>)", verdict(alive));
 
@@ -199,7 +199,7 @@ class Plot {
 
     add(R"(<text x="-48" y="-44" xml:space="preserve"><tspan font-size="17" font-weight="bold" )"
         R"(fill="{}">{}</tspan>  {}</text>)",
-        ink, escaped(chart.title), escaped(unit));
+        lettering, escaped(chart.title), escaped(unit));
     draw_axes(axis);
     double key_x = -48;
     for (const Series& series : chart.series) {

@@ -9,12 +9,12 @@ namespace {
 constexpr float sun_rise = 0.8F;  // the tangent of its height in the sky
 constexpr float root_two = 1.41421356F;
 
-std::pair<float, float> gradient(const Field& heights, int x, int y) {
+std::pair<float, float> gradient(const FloatPlane& heights, int x, int y) {
   return {(nearest(heights, x + 1, y) - nearest(heights, x - 1, y)) / 2,
           (nearest(heights, x, y + 1) - nearest(heights, x, y - 1)) / 2};
 }
 
-void exaggerate(Field& heights) {
+void exaggerate(FloatPlane& heights) {
   constexpr float wanted_slope = 0.75F;  // of the steepest tenth
   constexpr int stride = 3;
   std::vector<float> slopes;
@@ -29,8 +29,8 @@ void exaggerate(Field& heights) {
 }
 
 // How much of the sun each pixel sees. The top of the shadows is carried along its rays.
-Field unshadowed(const Field& heights) {
-  Field top = heights;
+FloatPlane unshadowed(const FloatPlane& heights) {
+  FloatPlane top = heights;
   for (int y = 1; y < top.rows; ++y) {
     for (int x = 1; x < top.columns; ++x) {
       top(x, y) = std::max(top(x, y), top(x - 1, y - 1) - sun_rise * root_two);
@@ -44,19 +44,19 @@ Field unshadowed(const Field& heights) {
 
 }  // namespace
 
-float slope_at(const Field& heights, int x, int y) {
+float slope_at(const FloatPlane& heights, int x, int y) {
   const auto [east, south] = gradient(heights, x, y);
   return std::sqrt(east * east + south * south);
 }
 
-Relief::Relief(Field heights) {
+Relief::Relief(FloatPlane heights) {
   exaggerate(heights);
   sun_ = unshadowed(heights);
-  sky_ = Field(heights.columns, heights.rows, 1);
+  sky_ = FloatPlane(heights.columns, heights.rows, 1);
 
   // Ground that lies under the mean of its surroundings sees less sky, and a crest sees more.
   for (const int radius : {4, 20}) {
-    const Field around = blurred(heights, radius);
+    const FloatPlane around = blurred(heights, radius);
     for (std::size_t i = 0; i < sky_.values.size(); ++i) {
       const float above = (heights.values[i] - around.values[i]) / static_cast<float>(radius);
       sky_.values[i] += 0.3F * above / (0.6F + std::abs(above));

@@ -10,16 +10,16 @@ namespace corrie {
 class Relief {
  public:
   // One height a pixel, measured in pixels. Gentle land is exaggerated until its shapes show.
-  explicit Relief(Field heights);
+  explicit Relief(FloatPlane heights);
 
   // A surface of that colour, under a warm sun and a cool sky. Open level ground keeps its colour.
   [[nodiscard]] Colour lit(Colour surface, int x, int y) const;
 
  private:
-  Field sun_, sky_;  // both are 1 on open level ground
+  FloatPlane sun_, sky_;  // both are 1 on open level ground
 };
 
 // Rise over run.
-float slope_at(const Field& heights, int x, int y);
+float slope_at(const FloatPlane& heights, int x, int y);
 
 }  // namespace corrie

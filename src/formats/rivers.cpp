@@ -19,7 +19,7 @@ struct Drainage {
 
 // Floods inward from the edge, always from the lowest cell reached (Ehlschlaeger's A^T search).
 Drainage find_drainage(const Survey& survey) {
-  const Field& ground = survey.ground;
+  const FloatPlane& ground = survey.ground;
   const auto is_inside = [&](int x, int y) {
     return x >= 0 && y >= 0 && x < ground.columns && y < ground.rows && !std::isnan(ground(x, y));
   };
@@ -64,16 +64,16 @@ struct Node {
 
 // From 0 where water runs in an even sheet to 1 where far more passes than through the cells round
 // about, by their geometric mean.
-Field gathering(const Field& flow, float least_flow) {
-  const Field level =
+FloatPlane gathering(const FloatPlane& flow, float least_flow) {
+  const FloatPlane level =
       field_like(flow, [&](int x, int y) { return std::log2(flow(x, y) + least_flow / 2); });
-  const Field around = blurred(level, 3);
+  const FloatPlane around = blurred(level, 3);
   return field_like(flow, [&](int x, int y) { return ease(0.4F, 2, level(x, y) - around(x, y)); });
 }
 
 // Rain runs off every slope. A river is where it has come together from many cells.
 std::vector<Node> find_nodes(const Survey& survey, float least_flow) {
-  const Field& flow = survey.flow;
+  const FloatPlane& flow = survey.flow;
   const Drainage drainage = find_drainage(survey);
   std::vector<float> catchment(flow.values.size(), 1);
   for (auto cell = drainage.order.rbegin(); cell != drainage.order.rend(); ++cell) {
@@ -83,7 +83,7 @@ std::vector<Node> find_nodes(const Survey& survey, float least_flow) {
 
   const float least_catchment = std::max(16.0F, static_cast<float>(flow.values.size()) / 3000);
   const LogRange flows = {least_flow, 1000 * least_flow};
-  const Field gathered = gathering(flow, least_flow);
+  const FloatPlane gathered = gathering(flow, least_flow);
   const LogRange catchments = {least_catchment, 30 * least_catchment};
   std::vector<Node> nodes;
   std::vector<int> node_of(flow.values.size(), none);
@@ -136,7 +136,7 @@ void smooth(std::vector<Node>& nodes) {
 }
 
 // A line with round ends. One that is thinner than a pixel is fainter instead.
-void stroke(Field& cover, const Node& from, const Node& to, float scale, float width) {
+void stroke(FloatPlane& cover, const Node& from, const Node& to, float scale, float width) {
   const float x0 = from.x * scale - 0.5F, dx = (to.x - from.x) * scale;
   const float y0 = from.y * scale - 0.5F, dy = (to.y - from.y) * scale;
   const float reach = std::max(width, 1.0F) / 2 + 0.5F;
@@ -159,7 +159,7 @@ void stroke(Field& cover, const Node& from, const Node& to, float scale, float w
 
 }  // namespace
 
-Field draw_rivers(const Survey& survey, int scale) {
+FloatPlane draw_rivers(const Survey& survey, int scale) {
   const auto trickle = static_cast<float>(4e-4 * std::pow(survey.voxel_size, 3));  // m^3/s
   const float least = std::max(trickle, quantile(survey.flow.values, 0.5));
   if (std::ranges::max(survey.flow.values) < 2 * least) return {};
@@ -168,7 +168,7 @@ Field draw_rivers(const Survey& survey, int scale) {
   taper_sources(nodes);
   smooth(nodes);
 
-  Field cover(survey.flow.columns * scale, survey.flow.rows * scale);
+  FloatPlane cover(survey.flow.columns * scale, survey.flow.rows * scale);
   const float widest = std::max(static_cast<float>(std::max(cover.columns, cover.rows)) / 320,
                                 0.6F * static_cast<float>(scale));
   for (const Node& node : nodes) {
@@ -176,7 +176,7 @@ Field draw_rivers(const Survey& survey, int scale) {
     stroke(cover, node, nodes[node.downstream], static_cast<float>(scale),
            widest * (node.strength - faintest));
   }
-  return std::ranges::max(cover.values) > 0.2F ? cover : Field();
+  return std::ranges::max(cover.values) > 0.2F ? cover : FloatPlane();
 }
 
 }  // namespace corrie

@@ -9,6 +9,6 @@
 namespace corrie {
 
 // How much of each pixel they cover, with `scale` pixels along a cell's side. Empty if none flows.
-Field draw_rivers(const Survey& survey, int scale);
+FloatPlane draw_rivers(const Survey& survey, int scale);
 
 }  // namespace corrie

@@ -15,7 +15,7 @@
 namespace corrie {
 namespace {
 
-using Colour = std::array<std::uint8_t, 3>;
+using Rgb8 = std::array<std::uint8_t, 3>;
 using Attributes = std::map<std::string_view, std::string_view>;
 
 constexpr int deepest_graph = 256;
@@ -104,7 +104,7 @@ Placing read_frame(Bytes& chunk) {
 
 // The web's 216 colours but black, with blue changing fastest, and then ramps of red, green, blue
 // and grey in the shades between.
-Colour default_colour(int index) {
+Rgb8 default_colour(int index) {
   constexpr std::array<std::uint8_t, 10> shades = {0xee, 0xdd, 0xbb, 0xaa, 0x88,
                                                    0x77, 0x55, 0x44, 0x22, 0x11};
   const auto level = [](int step) { return static_cast<std::uint8_t>(0xff - 0x33 * (step % 6)); };

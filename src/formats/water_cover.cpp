@@ -15,7 +15,7 @@ constexpr float river_share = 0.2F;  // a line is as dark as this share of the d
 
 constexpr float film = 1e-3F;  // voxels of water that count as dry ground
 
-Field lakes_in_blocks(const Survey& survey, int scale) {
+FloatPlane lakes_in_blocks(const Survey& survey, int scale) {
   const auto voxel = static_cast<float>(survey.voxel_size);
   const auto cover = [&](int x, int y) {
     return 0.9F * ease(film / 4, 2 * film, survey.depth(x, y) / voxel);
@@ -24,20 +24,20 @@ Field lakes_in_blocks(const Survey& survey, int scale) {
 }
 
 // Run-off is a faint wash, and deeper water has a shore. Level ground needs less for a lake.
-Field lakes_with_shores(const Survey& survey, int scale) {
+FloatPlane lakes_with_shores(const Survey& survey, int scale) {
   const auto slope = [&](int x, int y) {
     return std::fmin(slope_at(survey.ground, x, y) / static_cast<float>(survey.cell_size), 1.0F);
   };
-  const Field tilt = blurred(field_like(survey.ground, slope), 3);
+  const FloatPlane tilt = blurred(field_like(survey.ground, slope), 3);
   const LogRange range = {2 * film, 50 * film};
-  const Field wet = field_like(survey.depth, [&](int x, int y) {
+  const FloatPlane wet = field_like(survey.depth, [&](int x, int y) {
     const float voxels = survey.depth(x, y) / static_cast<float>(survey.voxel_size);
     const float level = ease(0.012F, 0.002F, tilt(x, y)),
                 dead_level = ease(8e-4F, 1e-4F, tilt(x, y));
     return range.share(voxels * (1 + 3 * level + 28 * dead_level));
   });
 
-  Field cover = enlarged(scale < 3 ? wet : softened(wet), scale, Enlarging::smooth);
+  FloatPlane cover = enlarged(scale < 3 ? wet : softened(wet), scale, Enlarging::smooth);
   constexpr float shore = 0.47F;
   const float edge = std::min(0.35F / static_cast<float>(scale), 0.15F);
   for (float& share : cover.values) {
@@ -49,14 +49,14 @@ Field lakes_with_shores(const Survey& survey, int scale) {
 }  // namespace
 
 WaterCover::WaterCover(const Survey& survey, int scale, bool in_blocks)
-    : lines_(in_blocks ? Field() : draw_rivers(survey, scale)),
+    : lines_(in_blocks ? FloatPlane() : draw_rivers(survey, scale)),
       lakes_((in_blocks ? lakes_in_blocks : lakes_with_shores)(survey, scale)),
       depth_(enlarged(survey.depth, scale, in_blocks ? Enlarging::blocks : Enlarging::smooth)) {
   const float least = film * static_cast<float>(survey.voxel_size);
   deepest_ = std::max(quantile(values_above(survey.depth, least), 0.998), least);
   if (!has_rivers()) return;
   // A line ends where its river widens into open water.
-  const Field open = blurred(lakes_, 4);
+  const FloatPlane open = blurred(lakes_, 4);
   for (std::size_t i = 0; i < open.values.size(); ++i) {
     lines_.values[i] *= ease(0.75F, 0.3F, open.values[i]);
   }

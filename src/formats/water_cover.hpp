@@ -25,8 +25,8 @@ class WaterCover {
  private:
   [[nodiscard]] float line(int x, int y) const { return has_rivers() ? lines_(x, y) : 0; }
 
-  Field lines_, lakes_;  // how much of each pixel they cover
-  Field depth_;
+  FloatPlane lines_, lakes_;  // how much of each pixel they cover
+  FloatPlane depth_;
   float deepest_;
 };
 

@@ -59,6 +59,11 @@ std::optional<Region> find_region(const Reader& table) {
   return Ball{table["centre"].vec3(), table["radius"].number(0)};
 }
 
+Region read_region(const Reader& table) {
+  if (const auto region = find_region(table)) return *region;
+  table.fail(table.name() + R"( needs a region: "box", or "centre" and "radius")");
+}
+
 Value keys_of(const Region& region) {
   if (const auto& ball = region.ball()) return {{"centre", ball->centre}, {"radius", ball->radius}};
   return {{"box", region.bounds()}};

@@ -18,6 +18,7 @@ std::string_view name_of(MatterState state);
 
 // The keys of a region: "box", or "centre" and "radius".
 std::optional<Region> find_region(const Reader& table);
+Region read_region(const Reader& table);
 Value keys_of(const Region& region);
 
 }  // namespace corrie

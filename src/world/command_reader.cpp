@@ -15,11 +15,6 @@
 namespace corrie {
 namespace {
 
-Region read_region(const Reader& table) {
-  if (const auto region = find_region(table)) return *region;
-  table.fail(table.name() + R"( needs a region: "box", or "centre" and "radius")");
-}
-
 Units read_units(const Reader& value, Units low, Units high) {
   return static_cast<Units>(value.integer(low, high));
 }

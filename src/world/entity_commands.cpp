@@ -22,11 +22,6 @@ Value array_of(const std::vector<std::string>& names) {
   return Value::Array(names.begin(), names.end());
 }
 
-Value written(const EntityName& entity) {
-  const auto* const id = std::get_if<Entity>(&entity);
-  return id != nullptr ? Value(id->id()) : Value(std::get<std::string>(entity));
-}
-
 Value written(const Spawn& c) {
   const std::optional<Rotation>& q = c.rotation;
   return {{"flavour", c.flavour},
@@ -36,17 +31,17 @@ Value written(const Spawn& c) {
           {"values", or_empty(c.values)}};
 }
 Value written(const Set& c) {
-  return {{"entity", written(c.entity)},
+  return {{"entity", key_of(c.entity)},
           {"values", or_empty(c.values)},
           {"remove", array_of(c.remove)},
           {"flavour", c.flavour ? Value(*c.flavour) : Value()},
           {"keep_values", c.keep_values}};
 }
 Value written(const Destroy& c) {
-  return {{"entity", written(c.entity)}};
+  return {{"entity", key_of(c.entity)}};
 }
 Value written(const Teleport& c) {
-  return {{"entity", written(c.entity)}};
+  return {{"entity", key_of(c.entity)}};
 }
 Value written(const CreateFlavour& c) {
   return {{"name", c.name}, {"values", or_empty(c.values)}};
@@ -172,6 +167,11 @@ class CarryOut {
 };
 
 }  // namespace
+
+Value key_of(const EntityName& entity) {
+  const auto* const id = std::get_if<Entity>(&entity);
+  return id != nullptr ? Value(id->id()) : Value(std::get<std::string>(entity));
+}
 
 Value entity_keys(const Action& any) {
   return std::visit(

@@ -15,6 +15,7 @@ namespace corrie {
 
 // The keys as a scene would write them.
 Value entity_keys(const Action& any);
+Value key_of(const EntityName& entity);
 // The same to be carried out, each with the place where it was given.
 Value keys_of(const Command& command);
 

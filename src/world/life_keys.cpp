@@ -14,36 +14,26 @@ EntityName read_name(const Reader& key) {
   return read_entity_id(key);
 }
 
-Region read_region(const Reader& table) {
-  if (const auto region = find_region(table)) return *region;
-  table.fail(table.name() + R"( needs a region: "box", or "centre" and "radius")");
-}
-
-Value written(const EntityName& entity) {
-  const auto* const id = std::get_if<Entity>(&entity);
-  return id != nullptr ? Value(id->id()) : Value(std::get<std::string>(entity));
-}
-
 template <class T>
 Value written_fields(const T& value) {
   return to_value(*type_of<T>(), &value);
 }
 
 Value written(const Move& c) {
-  return {{"entity", written(c.entity)},
+  return {{"entity", key_of(c.entity)},
           {"to", c.to ? Value(*c.to) : Value()},
           {"force", c.force ? Value(*c.force) : Value()}};
 }
 Value written(const Act& c) {
-  return {{"entity", written(c.entity)},
+  return {{"entity", key_of(c.entity)},
           {"deed", written_fields(c.deed)},
           {"direction", c.direction},
-          {"target", c.target ? written(*c.target) : Value()}};
+          {"target", c.target ? key_of(*c.target) : Value()}};
 }
 Value written(const Afflict& c) {
   Value keys = written_fields(c.status);
   if (const auto* const entity = std::get_if<EntityName>(&c.on)) {
-    keys["entity"] = written(*entity);
+    keys["entity"] = key_of(*entity);
     return keys;
   }
   const Value region = keys_of(std::get<Region>(c.on));

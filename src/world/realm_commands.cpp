@@ -10,9 +10,9 @@
 namespace corrie {
 namespace {
 
-class CarryOut {
+class CarryOutOnRealm {
  public:
-  CarryOut(World::State& state, RealmIndex index)
+  CarryOutOnRealm(World::State& state, RealmIndex index)
       : state_(state), realms_(state.realms), entities_(state.population.entities), index_(index) {}
 
   Outcome operator()(const OpenRealm& command) const {
@@ -128,8 +128,8 @@ class CarryOut {
   [[nodiscard]] Outcome reopen(RealmIndex index, const RealmOptions& options) const {
     require_not_closing(realms_[index]);
     require_agreement(realms_, index, options);
-    if (options.pinned && realms_[index].pace.pins == 0) CarryOut(state_, index)(Pin{});
-    CarryOut(state_, index)(
+    if (options.pinned && realms_[index].pace.pins == 0) CarryOutOnRealm(state_, index)(Pin{});
+    CarryOutOnRealm(state_, index)(
         SetRealm{options.when_unobserved, options.divisor, options.sleep_after, options.tags});
     return {.realm = realms_.id_of(index)};
   }
@@ -190,7 +190,7 @@ void check_realm_command(const Realms& realms, const Command& command) {
 }
 
 Outcome carry_out(const Action& action, RealmIndex index, World::State& state) {
-  return std::visit(CarryOut(state, index), action);
+  return std::visit(CarryOutOnRealm(state, index), action);
 }
 
 void check_entry(const RealmSlot& slot, std::optional<Vec3> position) {

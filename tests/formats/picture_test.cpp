@@ -13,7 +13,7 @@ using testing::HasSubstr;
 
 // A round hill on a plain, in cells of 10 m.
 Survey hill(int columns = 120, int rows = 60) {
-  const Field zero(columns, rows);
+  const FloatPlane zero(columns, rows);
   const auto height = [](int x, int z) {
     return 500 +
            100 * std::exp(static_cast<float>(-(x - 30) * (x - 30) - (z - 30) * (z - 30)) / 200);
@@ -28,7 +28,7 @@ Survey hill(int columns = 120, int rows = 60) {
           .material = {columns, rows, material::soil}};
 }
 
-void set(Field& field, int left, int top, int columns, int rows, float value) {
+void set(FloatPlane& field, int left, int top, int columns, int rows, float value) {
   for (int z = top; z < top + rows; ++z) std::fill_n(&field(left, z), columns, value);
 }
 
