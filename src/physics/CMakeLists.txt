@@ -1,0 +1,34 @@
+find_library(HIGHWAY_LIBRARY hwy REQUIRED)
+
+corrie_module(physics
+  SOURCES
+    blocks.cpp
+    broad_phase.cpp
+    character.cpp
+    contact_kernel.cpp
+    contacts.cpp
+    convex.cpp
+    distance.cpp
+    hull.cpp
+    islands.cpp
+    joint_solver.cpp
+    mechanism.cpp
+    narrow_phase.cpp
+    parting.cpp
+    patch.cpp
+    physics.cpp
+    queries.cpp
+    robot_solver.cpp
+    saving.cpp
+    shape.cpp
+    solver.cpp
+    step.cpp
+    vehicle.cpp
+  USES core voxel
+  LIBRARIES ${HIGHWAY_LIBRARY})
+
+# As for the water: NEON rather than SVE, and the scalar kernels too.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  target_compile_definitions(corrie_physics PUBLIC HWY_COMPILE_ALL_ATTAINABLE
+    "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+endif()

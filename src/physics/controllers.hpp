@@ -1,0 +1,14 @@
+// Each runs before a step, and decides what its body will do in it.
+#pragma once
+
+#include "physics/physics.hpp"
+
+namespace corrie {
+
+// The body is kinematic, and is given the velocity that takes it where the character can go.
+void walk(Character& character, Physics& physics, BodyId id, const Surroundings& around);
+
+// The body is dynamic, and is given the forces of its springs and tyres.
+void drive(Vehicle& vehicle, Physics& physics, BodyId id, const Surroundings& around);
+
+}  // namespace corrie

@@ -1,0 +1,105 @@
+#include <numbers>
+
+#include "core/maths.hpp"
+#include "physics/controllers.hpp"
+#include "physics/queries.hpp"
+
+namespace corrie {
+namespace {
+
+constexpr double full_turn = 2 * std::numbers::pi;
+constexpr float rolling_resistance = 0.015F;
+
+// Past the last point of the curve, the limiter cuts in.
+double engine_torque(const Vehicle& vehicle) {
+  for (std::size_t n = 1; n < vehicle.engine.size(); ++n) {
+    const auto [low_rpm, low] = vehicle.engine[n - 1];
+    const auto [high_rpm, high] = vehicle.engine[n];
+    if (vehicle.rpm < high_rpm)
+      return low + (high - low) * (vehicle.rpm - low_rpm) / (high_rpm - low_rpm);
+  }
+  return 0;
+}
+
+// Changes gear, and returns the force of all the driven wheels. Reverse has the ratio of first.
+float run_engine(Vehicle& vehicle, float speed) {
+  if (vehicle.gears.empty() || vehicle.engine.empty()) return 0;
+  const auto rpm_in = [&](std::size_t gear) {
+    return std::abs(speed) / vehicle.wheel_radius * vehicle.gears[gear - 1] * 60 / full_turn;
+  };
+  std::size_t gear =
+      vehicle.throttle < 0 ? 1 : std::clamp<std::size_t>(vehicle.gear, 1, vehicle.gears.size());
+  if (vehicle.throttle >= 0 && gear < vehicle.gears.size() && rpm_in(gear) > vehicle.shift_up) {
+    ++gear;
+  } else if (gear > 1 && rpm_in(gear) < vehicle.shift_down && rpm_in(gear - 1) < vehicle.shift_up) {
+    --gear;
+  }
+  vehicle.gear = static_cast<std::uint32_t>(gear);
+  vehicle.rpm = std::max(rpm_in(gear), vehicle.engine[0][0]);
+  return static_cast<float>(vehicle.throttle * engine_torque(vehicle) * vehicle.gears[gear - 1] /
+                            vehicle.wheel_radius);
+}
+
+void exert(Body& body, Float3 force, Float3 arm) {
+  body.force += force;
+  body.torque += cross(arm, force);
+}
+
+}  // namespace
+
+void drive(Vehicle& vehicle, Physics& physics, BodyId id, const Surroundings& around) {
+  Body& body = physics.bodies[id];
+  if (body.mobility != Mobility::dynamic || vehicle.wheels.empty()) return;
+  if (vehicle.throttle != 0) physics.wake(id);
+  if (!body.awake) return;
+  const Shape& shape = *physics.shapes[id];
+  const Mat3 axes = body.rotation.matrix();
+  const auto wheels = static_cast<float>(vehicle.wheels.size());
+  const float mass = 1 / (body.inverse_mass * wheels);  // that each wheel carries
+  const auto driven = static_cast<float>(std::ranges::count(vehicle.wheels, true, &Wheel::driven));
+  const float thrust = run_engine(vehicle, dot(body.velocity, axes.x)) / std::max(driven, 1.F);
+  const auto travel = static_cast<float>(vehicle.travel);
+  const float reach = travel + static_cast<float>(vehicle.wheel_radius);
+  const auto rate = static_cast<float>(full_turn * vehicle.frequency);
+  const Float3 steered = axes.x * static_cast<float>(cosine(vehicle.steer)) -
+                         axes.z * static_cast<float>(sine(vehicle.steer));
+  const Sieve sieve = {.mask = shape.source.mask, .layer = shape.source.layer, .except = id};
+
+  for (Wheel& wheel : vehicle.wheels) {
+    const Float3 mount = axes * (Float3::of(wheel.position) - shape.centre);
+    const auto hit =
+        cast_ray(physics, around.terrain, body.position + mount.wide(), -axes.y, reach, sieve);
+    wheel.compression = hit ? std::min((reach - hit->distance) / travel, 1.F) : 0;
+    if (!hit) continue;
+    Body& ground = physics.bodies[hit->body];
+    const Float3 arm = Float3::of(hit->point - body.position);
+    const Float3 ground_arm = Float3::of(hit->point - ground.position);
+    const Float3 slip = body.velocity_at(arm) - ground.velocity_at(ground_arm);
+    // A ray that grazes the side of a voxel has met a step, which a round wheel would ride over.
+    const Float3 normal = dot(hit->normal, axes.y) > 0.5F ? hit->normal : axes.y;
+    const float spring = rate * (reach - hit->distance) -
+                         2 * static_cast<float>(vehicle.damping) * dot(slip, normal);
+    const float load = std::max(mass * rate * spring, 0.F);
+
+    const Float3 side = unit(cross(wheel.steered ? steered : axes.x, normal));
+    const Float3 forward = cross(normal, side);
+    // The force that would stop a third of the slip in this step, and hold it on a slope.
+    const auto hold = [&](Float3 along) {
+      return load * along.y / std::max(normal.y, 0.5F) -
+             mass * dot(slip, along) / (3 * around.seconds);
+    };
+    const float grip = load * static_cast<float>(vehicle.grip);
+    const float drag =
+        std::max(static_cast<float>(vehicle.brake) * grip, load * rolling_resistance);
+    const float push = (wheel.driven ? thrust : 0) + std::clamp(hold(forward), -drag, drag);
+    const Float3 traction = capped(forward * push + side * hold(side), grip);
+    exert(body, normal * load, arm);
+    // Halfway up to the centre of mass, as the linkage of a real suspension resists rolling.
+    exert(body, traction, arm - axes.y * (dot(arm, axes.y) / 2));
+    if (ground.mobility == Mobility::dynamic && ground.awake) {
+      exert(ground, -(normal * load + traction), ground_arm);
+    }
+  }
+}
+
+}  // namespace corrie
