@@ -6,6 +6,7 @@
 #include "formats/scene.hpp"
 #include "formats/strings.hpp"
 #include "formats/terrain_file.hpp"
+#include "formats/urdf_reader.hpp"
 #include "store/load.hpp"
 #include "voxel/models.hpp"
 
@@ -83,6 +84,7 @@ std::string describe_scene(const InfoRequest& request) {
 }  // namespace
 
 std::string answer(const InfoRequest& request) {
+  if (extension_of(request.file) == ".urdf") return list(describe_urdf(request.file), request);
   if (is_save(request.file)) return list(describe_save(request.file), request);
   if (is_model_file(request.file)) return describe_model(request);
   return is_terrain_file(request.file) ? describe_terrain(request) : describe_scene(request);

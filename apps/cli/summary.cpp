@@ -83,14 +83,15 @@ std::string summary_json(const Summary& summary) {
       R"("water": {{"liquid": {}, "vapour": {}, "bound": {}, "added": {}, "removed": {}}}, )"
       R"("energy": {{"stored": {}, "latent": {}, "added": {}, "removed": {}}}, )"
       R"("biomass": {{"living": {}, "dead": {}, "added": {}, "removed": {}}}, "populations": {}, )"
-      R"("solid_voxels": {}, "entities": {}, )"
+      R"("solid_voxels": {}, "entities": {}, "bodies": {}, )"
       R"("realms": {{"active": {}, "simulated": {}, "dormant": {}, "closing": {}}}}})"
       "\n",
       summary.tick, summary.hash, summary.at_rest, summary.seconds, summary.size.x, summary.size.y,
       summary.size.z, water.liquid, water.vapour, water.bound, water.added, water.removed,
       energy.stored, energy.latent, energy.added, energy.removed, biomass.living, biomass.dead,
       biomass.added, biomass.removed, populations_json(summary.populations), summary.solid_voxels,
-      summary.entities, realms.active, realms.simulated, realms.dormant, realms.closing);
+      summary.entities, summary.bodies, realms.active, realms.simulated, realms.dormant,
+      realms.closing);
 }
 
 bool mixes_voxel_sizes(const World& world) {

@@ -135,6 +135,12 @@ struct Destroy {
   EntityName entity;
 };
 
+// Changes a body's momentum, at its centre of mass.
+struct Push {
+  EntityName entity;
+  Vec3 impulse;  // newton seconds
+};
+
 struct CreateFlavour {
   std::string name;
   Value values;  // as under [flavours.NAME] in a scene
@@ -263,7 +269,7 @@ using Action = std::variant<Fill, SetVoxels, Pour, PourDepth, Drain, Rain, Sprin
                             Tune, Spawn, Set, Destroy, CreateFlavour, CopyFlavour, SetFlavour,
                             DeleteFlavour, Teleport, OpenRealm, SetRealm, ResetRealm, EmptyRealm,
                             CloseRealm, Pin, Unpin, Wake, Reseed, SetEdges, Call, Move, Act,
-                            Afflict, Ignite, Scatter, Fling, PlaceModel, Humidify>;
+                            Afflict, Ignite, Scatter, Fling, PlaceModel, Humidify, Push>;
 
 // What a command made, if it landed at once.
 struct Outcome {

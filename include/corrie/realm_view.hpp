@@ -15,6 +15,7 @@
 #include "corrie/layers.hpp"
 #include "corrie/ledger.hpp"
 #include "corrie/materials.hpp"
+#include "corrie/physics.hpp"
 #include "corrie/query.hpp"
 #include "corrie/realms.hpp"
 #include "corrie/space.hpp"
@@ -45,6 +46,7 @@ struct Summary {
   RealmCounts realms;
   BiomassLedger biomass;
   std::vector<Headcount> populations;
+  std::size_t bodies = 0;  // those that can move; a robot is one
 };
 
 class RealmView {
@@ -71,7 +73,7 @@ class RealmView {
   // Of every flavour that is a plant or a creature.
   [[nodiscard]] std::vector<Headcount> populations() const;
   [[nodiscard]] const Flavours& flavours() const;
-  // Whether another tick would move none of its water, and no loose voxel.
+  // Whether another tick would move none of its water, no loose voxel and no body.
   [[nodiscard]] bool at_rest() const;
   // Its tick, hash, seconds and counts of realms are the whole world's.
   [[nodiscard]] Summary summary() const;
@@ -84,6 +86,18 @@ class RealmView {
   [[nodiscard]] Space space() const;  // sorts only the rows that changed since the last one
   [[nodiscard]] Occupancy occupancy() const;
   [[nodiscard]] std::vector<ArchetypeOccupancy> occupancy_by_archetype() const;
+
+  // Each meets the terrain and the colliders, as the last tick or command left them. A ray does not
+  // hit what it starts inside. An overlap gives each collider's deepest point, at a negative
+  // distance.
+  [[nodiscard]] std::optional<Hit> raycast(Vec3 from, Vec3 direction, double distance,
+                                           const HitFilter& filter = {}) const;
+  [[nodiscard]] std::optional<Hit> sweep(const Collider& collider, Vec3 from, Rotation rotation,
+                                         Vec3 direction, double distance,
+                                         const HitFilter& filter = {}) const;
+  [[nodiscard]] std::vector<Hit> overlap(const Collider& collider, Vec3 position,
+                                         Rotation rotation = {},
+                                         const HitFilter& filter = {}) const;
 
   // As in World. A realm without voxels has a size of zero.
   [[nodiscard]] Int3 size() const;

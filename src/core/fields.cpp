@@ -52,8 +52,49 @@ void read_real(const Type& type, void* value, const Reader& from, Range range) {
   as<float>(value) = static_cast<float>(number);
 }
 
+bool is_keyed(const Type& type) {
+  if (type.kind != Kind::list || type.element->form != Form::table) return false;
+  const std::vector<Field>& fields = type.element->fields;
+  return fields.size() > 1 && fields[0].name == "key" && fields[0].type->kind == Kind::text;
+}
+
+const std::string& key_of(const Type& list, const void* item) {
+  return *static_cast<const std::string*>(offset_by(item, list.element->fields[0].offset));
+}
+
+// Each member amends the item that has its key, or adds one.
+void read_keyed(const Type& type, void* value, const Reader& from, const Symbols& symbols,
+                Range range) {
+  for (const Reader& given : from.members()) {
+    const Items items(type, value);
+    std::size_t at = 0;
+    while (at < items.count && key_of(type, items[at]) != given.key()) ++at;
+    if (at == items.count) type.resize(value, at + 1);
+    void* item = const_cast<void*>(Items(type, value)[at]);
+    read_fields(*type.element, item, given, symbols, range);
+    as<std::string>(offset_by(item, type.element->fields[0].offset)) = given.key();
+  }
+}
+
+// Two items with one key would not read back, so then it stays an array.
+Value keyed_if_it_can_be(const Type& type, Value::Array array) {
+  if (!is_keyed(type)) return array;
+  Value table = Value::table();
+  for (Value item : array) {
+    Value::Table& members = *item.get_if<Value::Table>();
+    const std::string key = *members[0].value.get_if<std::string>();
+    if (table.find(key) != nullptr) return array;
+    members.erase(members.begin());
+    table[key] = std::move(item);
+  }
+  return table;
+}
+
 void read_items(const Type& type, void* value, const Reader& from, const Symbols& symbols,
                 Range range) {
+  if (is_keyed(type) && from.value().get_if<Value::Table>() != nullptr) {
+    return read_keyed(type, value, from, symbols, range);
+  }
   const bool fixed = type.kind == Kind::array;
   const std::vector<Reader> items = fixed ? from.items(type.count) : from.items();
   void* item = fixed ? value : reset_list(type, value, items.size());
@@ -197,7 +238,7 @@ Value to_value(const Type& type, const void* value, const Symbols& symbols) {
       for (std::size_t at = 0; at < items.count; ++at) {
         array.push_back(to_value(*type.element, items[at], symbols));
       }
-      return array;
+      return keyed_if_it_can_be(type, std::move(array));
     }
     case Kind::record:
       break;

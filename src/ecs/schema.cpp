@@ -12,6 +12,7 @@
 #include "core/reader.hpp"
 #include "corrie/error.hpp"
 #include "corrie/life.hpp"
+#include "corrie/physics.hpp"
 #include "ecs/sharing.hpp"
 
 namespace corrie {
@@ -62,6 +63,26 @@ void define_life(Schema& schema) {
   schema.never_together("plant", "mover");
 }
 
+void define_physics(Schema& schema) {
+  schema.define<Collider>(Role::invariant);
+  schema.define<Contact>(Role::event);
+  for (const TypePtr& type :
+       {type_of<BodyState>(), type_of<RigidBody>(), type_of<AngularVelocity>(), type_of<Joint>(),
+        type_of<Robot>(), type_of<RobotJoints>(), type_of<Character>(), type_of<Vehicle>()}) {
+    schema.define(type, Role::component);
+  }
+  for (const char* solid : {"collider", "rigid_body", "robot"}) {
+    for (const char* part : {"body", "rotation"}) schema.imply(solid, part);
+  }
+  for (const char* moving : {"rigid_body", "robot"}) {
+    for (const char* part : {"velocity", "angular_velocity"}) schema.imply(moving, part);
+    if (schema.find("mover") != nullptr) schema.never_together(moving, "mover");
+  }
+  schema.imply("robot", "joints");
+  schema.imply("character", "rigid_body");
+  schema.imply("vehicle", "rigid_body");
+}
+
 // Gives an error the place of the value that led to it.
 template <class Action>
 void at_place_of(const Reader& given, Action action) {
@@ -102,6 +123,7 @@ Schema::Schema() {
   define<Viewpoint>();
   define<GridCell>();
   define_life(*this);
+  define_physics(*this);
 }
 
 void Schema::define(TypePtr type, Role role) {

@@ -3,6 +3,8 @@ find_package(tomlplusplus REQUIRED)
 find_package(TBB REQUIRED)
 find_library(IMATH_LIBRARY NAMES Imath Imath-3_1 REQUIRED)
 find_package(PNG REQUIRED)
+find_package(pugixml REQUIRED)
+find_library(TINYOBJ_LIBRARY tinyobjloader REQUIRED)
 find_package(TIFF 4.5 REQUIRED)
 find_library(PROJ_LIBRARY proj REQUIRED)
 find_library(GEOTIFF_LIBRARY geotiff REQUIRED)
@@ -16,6 +18,9 @@ corrie_module(formats
     # Scenes
     document.cpp document_json.cpp document_toml.cpp scene.cpp scene_plan.cpp
     document_edit.cpp document_outline.cpp saved_scene.cpp toml_writer.cpp
+    demos.cpp
+    # Robots in
+    mesh_points.cpp urdf_reader.cpp
     # Terrain in
     ascii_grid_reader.cpp geotiff_reader.cpp png_reader.cpp raster_reader.cpp srtm_reader.cpp
     fill_holes.cpp land_cover.cpp resample.cpp terrain_file.cpp terrain_import.cpp
@@ -30,8 +35,8 @@ corrie_module(formats
     # Shared
     coordinate_systems.cpp geo_keys.cpp georeference.cpp input_file.cpp
     output_file.cpp strings.cpp tiff_file.cpp
-  USES core voxel world store
-  LIBRARIES nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus
+  USES core voxel physics world store
+  LIBRARIES nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus pugixml::pugixml ${TINYOBJ_LIBRARY}
     PNG::PNG TIFF::TIFF ${GEOTIFF_LIBRARY} ${PROJ_LIBRARY} ${STB_LIBRARY} ${OPENVDB_LIBRARY} ${IMATH_LIBRARY} TBB::tbb)
 target_include_directories(corrie_formats SYSTEM PRIVATE ${GEOTIFF_INCLUDE_DIR} ${OPENVDB_INCLUDE_DIR})
 # Its time goes to compression inside the library, and it takes twice as long to compile at -O3.

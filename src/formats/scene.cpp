@@ -6,6 +6,7 @@
 #include <iterator>
 
 #include "core/reader.hpp"
+#include "formats/demos.hpp"
 #include "formats/document.hpp"
 #include "formats/model_file.hpp"
 #include "formats/saved_scene.hpp"
@@ -26,7 +27,8 @@ Value under_weather(Value terrain) {
 }
 
 Value built_in(const std::string& name) {
-  const Names known = {"demo:valley", "demo:meadow"};
+  const Names known = {"demo:valley", "demo:pyramid", "demo:meadow"};
+  if (name == known[1]) return pyramid_scene();
   if (name == known.back()) return parse_toml(meadow_scene, name);
   if (name != known.front()) {
     throw Error(fmt::format("unknown built-in {}{}", quote(name), suggestion(name, known)));

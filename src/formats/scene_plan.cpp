@@ -1,4 +1,6 @@
 #include "formats/scene_plan.hpp"
+#include "formats/urdf_reader.hpp"
+#include "world/bodies.hpp"
 
 #include <fmt/core.h>
 
@@ -270,7 +272,10 @@ void read_commands(const Reader& list, const fs::path& folder, ScenePlan& plan) 
     list.fail(R"("do" must be a list of commands: in TOML, head each one with [[do]], not [do])");
   }
   for (const Reader& item : list.items()) {
-    plan.commands.push_back(Command::from(with_model(item, folder, plan)));
+    const Value* const op = item.value().find("op");
+    const bool spawns = op != nullptr && *op == Value("spawn");
+    plan.commands.push_back(
+        Command::from(spawns ? with_robot(item, folder) : with_model(item, folder, plan)));
   }
   std::ranges::stable_sort(plan.commands, {}, &Command::tick);
 }
@@ -294,6 +299,7 @@ ScenePlan plan_scene(const Value& scene, const fs::path& folder, const Schema& s
   if (const auto table = root.find("components")) plan.world.schema.define_all(table->value());
   if (const auto table = root.find("flavours")) {
     plan.world.flavours = Flavours(plan.world.schema, table->value());
+    FlavourShapes().any_in(plan.world.flavours);
   }
   if (const auto table = section(root, "terrain")) {
     allow(*table, terrain_keys());

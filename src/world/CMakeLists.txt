@@ -1,5 +1,9 @@
 corrie_module(world
   SOURCES
+    bodies_follow.cpp
+    bodies_stage.cpp
+    bodies_turn.cpp
+    bodies_view.cpp
     checks.cpp
     command_reader.cpp
     command_writer.cpp
@@ -33,4 +37,4 @@ corrie_module(world
     table.cpp
     tick.cpp
     world.cpp
-  USES core voxel ecs flavour spatial water light life)
+  USES core voxel ecs flavour spatial water light physics life)

@@ -202,7 +202,7 @@ std::string_view op_of(const Action& action) {
       "teleport", "open_realm", "set_realm",      "reset_realm",  "empty_realm", "close_realm",
       "pin",      "unpin",      "wake",           "reseed",       "set_edges",   "call",
       "move",     "act",        "effect",         "ignite",       "scatter",     "fling",
-      "place",    "humidify"};
+      "place",    "humidify",   "push"};
   static_assert(ops.size() == std::variant_size_v<Action>);
   return ops.at(action.index());
 }

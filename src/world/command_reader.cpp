@@ -136,6 +136,10 @@ Action read_destroy(const Reader& table) {
   return Destroy{read_entity(table)};
 }
 
+Action read_push(const Reader& table) {
+  return Push{read_entity(table), table["impulse"].vec3()};
+}
+
 Action read_create_flavour(const Reader& table) {
   return CreateFlavour{table["name"].string(), read_values(table)};
 }
@@ -217,6 +221,7 @@ std::vector<Op> all_ops() {
       {"spawn", read_spawn, false, {"flavour", "position", "rotation", "name", "values"}},
       {"set", read_set, false, {"entity", "values", "remove", "flavour", "keep_values"}},
       {"destroy", read_destroy, false, {"entity"}},
+      {"push", read_push, false, {"entity", "impulse"}},
       {"create_flavour", read_create_flavour, false, {"name", "values"}},
       {"copy_flavour", read_copy_flavour, false, {"flavour", "name"}},
       {"set_flavour", read_set_flavour, false, {"flavour", "values", "unset"}},

@@ -5,6 +5,7 @@
 #include "core/binary.hpp"
 #include "core/fields.hpp"
 #include "core/reader.hpp"
+#include "world/bodies_stage.hpp"
 #include "world/checks.hpp"
 #include "world/entity_commands.hpp"
 #include "world/life_commands.hpp"
@@ -114,7 +115,7 @@ Vec3 birthplace(const Spawn& spawn, const Flavours& flavours) {
   return position;
 }
 
-Outcome perform(World& world, const Schedule::Entry& entry) {
+Outcome perform_alone(World& world, const Schedule::Entry& entry) {
   if (const auto* const call = std::get_if<Call>(&entry.action)) {
     carry_out(world, *call, entry.realm, entry.place);
     return {};
@@ -153,6 +154,12 @@ Outcome perform(World& world, const Schedule::Entry& entry) {
     slot.realm.write().perform(entry.action, state.jobs);
   });
   return outcome;
+}
+
+Outcome perform(World& world, const Schedule::Entry& entry) {
+  State& state = world.state();
+  return with_bodies(state, entry, state.realms.find(entry.realm).value_or(0),
+                     [&] { return perform_alone(world, entry); });
 }
 
 }  // namespace

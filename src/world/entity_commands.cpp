@@ -8,6 +8,7 @@
 #include "flavour/catalogue.hpp"
 #include "flavour/edit.hpp"
 #include "flavour/spawn.hpp"
+#include "world/bodies_stage.hpp"
 #include "world/checks.hpp"
 #include "world/life_commands.hpp"
 
@@ -39,6 +40,9 @@ Value written(const Set& c) {
 }
 Value written(const Destroy& c) {
   return {{"entity", key_of(c.entity)}};
+}
+Value written(const Push& c) {
+  return {{"entity", written(c.entity)}, {"impulse", c.impulse}};
 }
 Value written(const Teleport& c) {
   return {{"entity", key_of(c.entity)}};
@@ -102,6 +106,11 @@ class CarryOut {
 
   Outcome operator()(const Destroy& /*command*/) const {
     entities_.destroy(symbols_.entity(keys_["entity"]));
+    return {};
+  }
+
+  Outcome operator()(const Push& /*command*/) const {
+    push(entities_, symbols_.entity(keys_["entity"]), keys_["impulse"]);
     return {};
   }
 

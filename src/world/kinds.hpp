@@ -21,7 +21,7 @@ concept LifeAction = OneOf<T, Move, Act, Afflict, Ignite, Scatter, Fling>;
 template <class T>
 concept EntityAction =
     LifeAction<T> ||
-    OneOf<T, Spawn, Set, Destroy, CreateFlavour, CopyFlavour, SetFlavour, DeleteFlavour>;
+    OneOf<T, Spawn, Set, Destroy, Push, CreateFlavour, CopyFlavour, SetFlavour, DeleteFlavour>;
 
 template <class T>
 concept RealmAction = OneOf<T, Teleport, OpenRealm, SetRealm, ResetRealm, EmptyRealm, CloseRealm,

@@ -125,12 +125,17 @@ void Realm::pass_on(const Edit& edit, const Setting& setting) {
 }
 
 void Realm::set_settings(Page<Settings> settings) {
+  if (bodies_ && settings->constants.gravity != settings_->constants.gravity) {
+    Physics& physics = bodies_.write().physics;
+    for (BodyId id = 1; id < physics.bodies.size(); ++id) physics.wake(id);
+  }
   settings_ = std::move(settings);
   if (water_) water_.write().retune();
 }
 
 bool Realm::at_rest(const Jobs& jobs) const {
   if (life_ && life_->is_restless()) return false;
+  if (bodies_ && !bodies_->physics.at_rest()) return false;
   return !needs_water(jobs) || water().at_rest(setting(jobs));
 }
 
@@ -138,6 +143,7 @@ void Realm::hash_into(Hasher& hasher) const {
   hasher.add(terrain_.hash(), water_ ? water_->hash() : 0, settings_.hash());
   hasher.add(edges_, tick_rate_, seed_, tick_);
   if (life_) hasher.add(life_.hash());
+  if (bodies_ && bodies_->physics.bodies.size() > 1) hasher.add(bodies_.hash());
 }
 
 const LifeBooks* Realm::life() const {
@@ -168,6 +174,13 @@ bool Realm::needs_water(const Jobs& jobs) const {
 LifeBooks& Realm::write_life() {
   if (!life_) life_ = make_page<LifeBooks>();
   return life_.write();
+}
+
+void Realm::disturb_bodies(const Box& voxels) {
+  if (!bodies_) return;
+  const Vec3 low = Double3::of(voxels.low).wide() * terrain_.voxel_size();
+  const Float3 size = Float3::of(Double3::of(voxels.size()) * terrain_.voxel_size());
+  bodies_.write().physics.disturb(Extent{{}, size}.at(low));
 }
 
 Water& Realm::write_water() {

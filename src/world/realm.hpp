@@ -9,6 +9,7 @@
 #include "corrie/commands.hpp"
 #include "voxel/terrain.hpp"
 #include "water/water.hpp"
+#include "world/bodies.hpp"
 #include "world/settings.hpp"
 
 namespace corrie {
@@ -52,6 +53,8 @@ class Realm {
   [[nodiscard]] bool has_voxels() const { return terrain_.size() != Int3{}; }
   [[nodiscard]] const Water& water() const;
   [[nodiscard]] const LifeBooks* life() const;  // null until something has lived there
+  [[nodiscard]] const Page<Bodies>& bodies() const { return bodies_; }
+  [[nodiscard]] Page<Bodies>& bodies() { return bodies_; }
   [[nodiscard]] const Page<Settings>& settings() const { return settings_; }
   [[nodiscard]] Edges edges() const { return edges_; }
   [[nodiscard]] double tick_rate() const { return tick_rate_; }
@@ -66,11 +69,13 @@ class Realm {
   [[nodiscard]] bool needs_water(const Jobs& jobs) const;
   Water& write_water();
   LifeBooks& write_life();
+  void disturb_bodies(const Box& voxels);
   void pass_on(const Edit& edit, const Setting& setting);
 
   Terrain terrain_;
   Page<Water> water_;     // empty until there is water or weather
   Page<LifeBooks> life_;  // empty until something lives or comes loose
+  Page<Bodies> bodies_;   // empty until an entity is solid
   Page<Settings> settings_;
   Edges edges_;
   double tick_rate_;

@@ -109,7 +109,8 @@ Summary RealmView::summary() const {
       .entities = entity_count(),
       .realms = world_->realm_counts(),
       .biomass = biomass_ledger(),
-      .populations = populations()};
+      .populations = populations(),
+      .bodies = realm().bodies() ? realm().bodies()->count() : 0};
 }
 
 const std::optional<Bounds>& RealmView::entity_bounds() const {

@@ -46,6 +46,7 @@ class Rehearsal {
     }
     for (const char* key : {"flavour", "remove", "keep_values", "unset"})
       add(entry_.keys.find(key));
+    if (const Value* const impulse = entry_.keys.find("impulse")) add(impulse);
     if (!of_an_entity) add(entry_.keys.find("name"));
     if (is_about_life(entry_.action)) read_life_keys();
     entry_.meaning = hasher_.result();

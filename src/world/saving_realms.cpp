@@ -131,6 +131,7 @@ Value Realm::save(Saver& saver) const {
       {"terrain", terrain_.save(saver)}};
   if (water_) sections["water"] = water_->save(saver);
   if (life_) sections["life"] = saver.keep("life", life_.hash(), [&] { return life_->save(); });
+  if (bodies_) sections["bodies"] = bodies_->physics.save(saver);
   unknown_.save(sections, saver);
   return sections;
 }
@@ -150,7 +151,11 @@ Realm Realm::load(const Reader& sections, Loader& loader, const Jobs& jobs) {
     realm.life_ = make_page<LifeBooks>(loader.load(
         *link, [&](const Reader& page) { return LifeBooks::load(page, realm.terrain_); }));
   }
-  realm.unknown_ = {sections, {"clock", "edges", "constants", "terrain", "water", "life"}, loader};
+  if (const auto link = sections.find("bodies")) {
+    realm.bodies_ = make_page<Bodies>(Physics::load(*link, loader));
+  }
+  realm.unknown_ = {
+      sections, {"bodies", "clock", "edges", "constants", "terrain", "water", "life"}, loader};
   return realm;
 }
 

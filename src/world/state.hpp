@@ -27,6 +27,7 @@ struct World::State {
   Jobs jobs;
   double seconds = 0;
   mutable SpaceCache spaces;
+  FlavourShapes shapes;
   History history;
   OwnCommands own_commands;
   Page<Value> notes = make_page<Value>(Value::table());

@@ -53,7 +53,8 @@ EntityTable::EntityTable(const World& world, const Selection& selection)
   for (const std::string_view name : part_names(schema)) {
     const Definition* const part = &schema[name];
     const auto has = [&](Entity entity) { return rows.find(entity, *part) != nullptr; };
-    if (std::ranges::count(required, part) > 0 || std::ranges::any_of(rows_, has)) {
+    const bool bulky = part->type == type_of<Robot>();  // and so shown only if it is asked for
+    if (std::ranges::count(required, part) > 0 || (!bulky && std::ranges::any_of(rows_, has))) {
       shown_.push_back(part);
     }
   }

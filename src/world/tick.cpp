@@ -5,6 +5,7 @@
 
 #include "core/failures.hpp"
 #include "spatial/filing.hpp"
+#include "world/bodies_stage.hpp"
 #include "world/dispatch.hpp"
 #include "world/life_stage.hpp"
 #include "world/realm_commands.hpp"
@@ -44,6 +45,10 @@ class Round final : public detail::Host {
     keep_going([&] { live_until(tick_, due_, state_); });
   }
 
+  void run_bodies() {
+    keep_going([&] { move_bodies(state_, due_, tick_); });
+  }
+
   void run_land() {
     std::vector<RealmSlot*> slots;
     slots.reserve(due_.size());
@@ -57,6 +62,10 @@ class Round final : public detail::Host {
   // A realm that sleeps at this fence and is entered at it ends up awake.
   void end() {
     keep_going([&] { fence(entities_, later_); });
+    keep_going([&] {
+      follow_bodies(state_, due_);
+      follow_bodies(state_, entered_);
+    });
     for (const RealmIndex index : due_) settle(state_, index);
     for (const RealmIndex index : entered_) wake(state_, index);
     remove_closed(state_);
@@ -123,6 +132,7 @@ void run_tick(World& world) {
   round.file();
   round.run_systems();
   round.run_life();
+  round.run_bodies();
   round.run_land();
   round.end();
 }

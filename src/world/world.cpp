@@ -227,8 +227,10 @@ std::vector<Headcount> World::populations() const {
 
 Summary World::summary() const {
   std::int64_t solid_voxels = 0;
+  std::size_t bodies = 0;
   for_each_realm(state_->realms, [&](RealmIndex /*index*/, const RealmSlot& slot) {
     solid_voxels += slot.realm->terrain().solid_voxels();
+    if (slot.realm->bodies()) bodies += slot.realm->bodies()->count();
   });
   return {.tick = tick(),
           .hash = hash(),
@@ -241,7 +243,8 @@ Summary World::summary() const {
           .entities = entities().size(),
           .realms = realm_counts(),
           .biomass = biomass_ledger(),
-          .populations = populations()};
+          .populations = populations(),
+          .bodies = bodies};
 }
 
 }  // namespace corrie

@@ -1,3 +1,4 @@
 corrie_test(world
-  SOURCES commands_test.cpp history_test.cpp policy_test.cpp population_test.cpp realms_test.cpp world_test.cpp
+  SOURCES bodies_test.cpp
+    commands_test.cpp history_test.cpp policy_test.cpp population_test.cpp realms_test.cpp world_test.cpp
   USES world)

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/reader.hpp"
+#include "corrie/urdf.hpp"
+
+namespace corrie {
+
+// What `corrie info` says of a URDF file. Its meshes are not read.
+Value describe_urdf(const std::filesystem::path& file);
+
+// A scene's command, with the file that a spawn's `urdf` names read into its values.
+Value with_robot(const Reader& command, const std::filesystem::path& folder);
+
+}  // namespace corrie

@@ -1,0 +1,23 @@
+// Where bodies meet the rest of a world: in its tick, and in its commands.
+#pragma once
+
+#include <span>
+
+#include "world/state.hpp"
+
+namespace corrie {
+
+// Makes the bodies of those realms agree with their entities. Costs nothing in a world with none.
+void follow_bodies(World::State& state, std::span<const RealmIndex> realms);
+
+// Moves them through the ticks that each realm is owed by that one.
+void move_bodies(World::State& state, std::span<const RealmIndex> realms, std::uint64_t tick);
+
+// Carries out a command by `work`, and lets the bodies follow it. An Error changes nothing.
+Outcome with_bodies(World::State& state, const Schedule::Entry& entry, RealmIndex realm,
+                    FunctionRef<Outcome()> work);
+
+// Adds the impulse to the entity's velocity.
+void push(Entities& entities, Entity entity, const Reader& impulse);
+
+}  // namespace corrie
