@@ -137,7 +137,7 @@ struct Both {
   }
 };
 
-HWY_INLINE Both gather(const Part& part, const Bundle& bundle, const Motions& motions) {
+HWY_INLINE Both both_in(const Part& part, const Bundle& bundle, const Motions& motions) {
   return {part, gather(motions.values.data(), &bundle.a[part.first]),
           gather(motions.values.data(), &bundle.b[part.first])};
 }
@@ -260,8 +260,8 @@ void solve_pass(std::span<Bundle> bundles, Assembly& assembly) {
     for (int first = 0; first < Bundle::width; first += lanes()) {
       const Part part = {first};
       if constexpr (pass == Pass::relax)
-        measure_gaps(gather(part, bundle, assembly.travels), bundle);
-      Both both = gather(part, bundle, assembly.velocities);
+        measure_gaps(both_in(part, bundle, assembly.travels), bundle);
+      Both both = both_in(part, bundle, assembly.velocities);
       if constexpr (pass == Pass::warm) {
         warm(both, bundle);
       } else if constexpr (pass == Pass::bounce) {
