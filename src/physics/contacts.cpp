@@ -199,6 +199,7 @@ class Shelver {
       Manifold& manifold = shelf_.emplace_back();
       manifold.normal = patch.normal;
       manifold.count = patch.count;
+      manifold.ahead = patch.ahead;
       for (int n = 0; n < patch.count; ++n) {
         const Patch::Point& point = patch.points[n];
         manifold.points[n] = {approach.frame.back(point.on_b),

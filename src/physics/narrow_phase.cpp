@@ -58,6 +58,7 @@ Patch through_open_face(const Blocks& blocks, const Extent& box, const Convex& p
 
 void NarrowPhase::keep(Patch patch, Float3 moved) {
   if (patch.count == 0) return;
+  patch.ahead = moved;
   for (int n = 0; n < patch.count; ++n) {
     patch.points[n].on_b -= moved;
     patch.points[n].distance -= dot(moved, patch.normal);

@@ -118,7 +118,9 @@ void merge(Patch& patch, const Patch& other) {
   std::array<Patch::Point, 8> points;
   auto* end = std::copy_n(patch.points.begin(), patch.count, points.begin());
   end = std::copy_n(other.points.begin(), other.count, end);
-  patch = spanning({points.begin(), end}, patch.normal);
+  const Patch both = spanning({points.begin(), end}, patch.normal);
+  patch.count = both.count;
+  patch.points = both.points;
 }
 
 }  // namespace corrie

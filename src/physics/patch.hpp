@@ -16,6 +16,7 @@ struct Patch {
   Float3 normal;  // from a to b
   int count = 0;
   std::array<Point, 4> points;
+  Float3 ahead;  // how far b has yet to move before they lie so
 
   [[nodiscard]] const Point& deepest() const {
     return *std::min_element(

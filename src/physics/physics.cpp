@@ -63,6 +63,15 @@ Quat frame_along(Float3 axis) {
 
 }  // namespace
 
+void check_joint(const Joint& joint, bool to_itself) {
+  if (to_itself) throw Error("a joint cannot join a body to itself");
+  const Float3 axis = Float3::of(joint.axis);
+  if (!(length(axis) > 1e-9F && length(axis) + length(Float3::of(joint.anchor)) < 1e6F &&
+        length(Float3::of(joint.to_anchor)) < 1e9F)) {
+    throw Error("a joint needs an axis that has a direction, and anchors near its bodies");
+  }
+}
+
 Physics::Physics() : bodies{{.mobility = Mobility::fixed}}, shapes(1) {}
 
 BodyId Physics::enter(const Body& body, ShapePtr shape) {
@@ -137,12 +146,8 @@ Placement Physics::placement(BodyId id) const {
 }
 
 std::uint32_t Physics::join(BodyId body, BodyId to, const Joint& joint, Entity owner) {
-  if (body == to) throw Error("a joint cannot join a body to itself");
+  check_joint(joint, body == to);
   const Float3 axis = Float3::of(joint.axis);
-  if (!(length(axis) > 1e-9F && length(axis) + length(Float3::of(joint.anchor)) < 1e6F &&
-        length(Float3::of(joint.to_anchor)) < 1e9F)) {
-    throw Error("a joint needs an axis that has a direction, and anchors near its bodies");
-  }
   const Body& a = bodies[to];
   const Body& b = bodies[body];
   Coupling made = {

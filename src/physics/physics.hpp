@@ -50,6 +50,9 @@ struct BodyOptions {
   Entity owner;
 };
 
+// Throws Error for one that makes no sense.
+void check_joint(const Joint& joint, bool to_itself);
+
 class Physics {
  public:
   Physics();

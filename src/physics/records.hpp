@@ -65,6 +65,7 @@ struct Manifold {
   std::array<Point, 4> points;
   Float3 friction;  // in the world's
   float twist = 0;
+  Float3 ahead;  // how far b will have moved, in a's frame, when a fast pair meets
 };
 
 // Two bodies whose rooms meet; a is the lower.
@@ -118,7 +119,7 @@ struct Coupling {
   }
 };
 
-static_assert(sizeof(Body) == 160 && sizeof(Manifold) == 112 && sizeof(Pair) == 80 &&
+static_assert(sizeof(Body) == 160 && sizeof(Manifold) == 124 && sizeof(Pair) == 80 &&
               sizeof(Coupling) == 176);
 
 // Bodies that fell asleep together, and their contacts, which wait here at no cost.

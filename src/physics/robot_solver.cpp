@@ -91,12 +91,13 @@ void RobotSolver::add_contact(Pair& pair, std::uint32_t slot_a, std::uint32_t sl
   const Body& a = physics_.bodies[pair.a];
   const Body& b = physics_.bodies[pair.b];
   const Float3 offset = Float3::of(b.position - physics_.position(pair.a, pair.anchor));
-  const auto row = [&](Float3 arm, Float3 force, Float3 torque, float impulse, float gap) {
-    const Vec3 point = b.position + arm.wide();
-    const Term of_a = term_of(pair.a, slot_a, point, -force, -torque);
-    return row_of(of_a, term_of(pair.b, slot_b, point, force, torque), impulse, gap);
-  };
   for (Manifold& manifold : physics_.manifolds(pair)) {
+    const auto row = [&](Float3 arm, Float3 force, Float3 torque, float impulse, float gap) {
+      const Vec3 point = b.position + arm.wide();
+      const Term of_a =
+          term_of(pair.a, slot_a, point + (a.rotation * manifold.ahead).wide(), -force, -torque);
+      return row_of(of_a, term_of(pair.b, slot_b, point, force, torque), impulse, gap);
+    };
     const Float3 normal = a.rotation * manifold.normal;
     Touch touch = {&pair, &manifold, friction};
     Float3 middle;

@@ -245,7 +245,8 @@ class Solver {
       sheet.inertia_a[axis].set(n, a.inverse_inertia[axis]);
       sheet.inertia_b[axis].set(n, b.inverse_inertia[axis]);
     }
-    sheet.offset.set(n, offset);
+    const Float3 ahead = a.axes * manifold.ahead;  // it counts only if a moves
+    sheet.offset.set(n, offset + ahead);
     sheet.normal.set(n, normal);
     sheet.friction_impulse.set(n, manifold.friction);
     sheet.friction[n] = friction_of(pair);
@@ -258,11 +259,11 @@ class Solver {
       Bundle::Sheet::Point& point = sheet.points[k];
       const Float3 on_b = offset + axes_b * manifold.points[k].on_b;
       const float gap = dot(on_b, normal) - manifold.points[k].height;
-      point.arm.set(n, on_b);
+      point.arm.set(n, on_b + ahead);
       point.used[n] = 1;
       point.gap[n] = gap;
       point.impulse[n] = manifold.points[k].impulse;
-      if (bouncy_) point.rebound[n] = rebound(lane, normal, on_b, on_b - offset, gap);
+      if (bouncy_) point.rebound[n] = rebound(lane, normal, on_b + ahead, on_b - offset, gap);
     }
   }
 

@@ -62,7 +62,8 @@ class Follower {
 
   // All that has changed since the world's clock showed that tick.
   void follow(std::uint64_t since);
-  // One entity, which may have gone. Throws Error for one that cannot be a body as it is.
+  // One entity, which may have gone. One that cannot be a body as it is is an Error, and changes
+  // nothing.
   void follow(Entity entity);
 
  private:

@@ -273,13 +273,15 @@ void Follower::follow(Entity entity) {
       flavours_.get<Collider>(or_default(entities_.get<FlavourId>(entity))) == nullptr) {
     throw Error("a rigid_body needs a flavour that has a collider");
   }
-  for (const Entity end : joint != nullptr && !joint->broken
-                              ? std::array{joint->body ? joint->body : entity, joint->to}
-                              : std::array<Entity, 2>{}) {
-    if (is_here(end) &&
-        (entities_.get<BodyState>(end) == nullptr || entities_.get<Robot>(end) != nullptr)) {
-      throw Error(fmt::format("a joint joins entities that have colliders, and entity {} has none",
-                              end.id()));
+  if (joint != nullptr && !joint->broken) {
+    const Entity body = joint->body ? joint->body : entity;
+    check_joint(*joint, body == joint->to);
+    for (const Entity end : {body, joint->to}) {
+      if (is_here(end) &&
+          (entities_.get<BodyState>(end) == nullptr || entities_.get<Robot>(end) != nullptr)) {
+        throw Error(fmt::format(
+            "a joint joins entities that have colliders, and entity {} has none", end.id()));
+      }
     }
   }
   solid ? follow_row(entity) : drop(entity);

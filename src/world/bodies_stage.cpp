@@ -137,7 +137,6 @@ Outcome with_bodies(State& state, const Schedule::Entry& entry, RealmIndex realm
     if (before) {
       entities = std::move(before->first);
       state.population.flavours = before->second;
-      for (const Entity entity : outcome.entities) follow(state, realm, entity);
     }
     fail_at(entry.place, fmt::format("in {}, {}", op_of(entry.action), error.what()));
   }

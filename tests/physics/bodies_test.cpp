@@ -280,6 +280,18 @@ TEST(FastBodies, NoneGoesThroughAThinWallOrAFallingSlab) {
   }
 }
 
+TEST(FastBodies, OneThatStrikesAtAnAngleGlancesOffWithoutSpin) {
+  Yard yard;
+  yard.gravity = 0;
+  Collider bullet = ball(0.1);
+  bullet.friction = 0;
+  const BodyId id = yard.add(bullet, {{0, 0, 0}, {}, {150, 0, 100}});
+  yard.add(box({0.1, 50, 50}), {{6.5, 0, 0}}, fixed);
+  yard.step(6);
+  EXPECT_LT(distance(yard.at(id), {6.35, 0, 10}), 0.01);
+  EXPECT_LT(length(yard[id].spin), 1);
+}
+
 TEST(FastBodies, TwoThatMeetHeadOnNeverSwapSidesAndANearMissIsAMiss) {
   for (int shot = 0; shot < 20; ++shot) {
     Yard yard;
