@@ -6,11 +6,13 @@ corrie_module(physics
     broad_phase.cpp
     character.cpp
     contact_kernel.cpp
+    contact_solver.cpp
     contacts.cpp
     convex.cpp
     distance.cpp
     hull.cpp
     islands.cpp
+    joint_kernel.cpp
     joint_solver.cpp
     mechanism.cpp
     narrow_phase.cpp

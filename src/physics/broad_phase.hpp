@@ -4,6 +4,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <vector>
 
@@ -27,9 +28,12 @@ class BroadPhase {
       const Box range = level.range(part);
       const auto search = [&](const Cell& cell) {
         // Of the cells that the two share, only the lowest reports it.
-        const unsigned ours = lowest_sides(cell.at, range.low);
-        for (const Entry& entry : cell.entries) {
-          if ((entry.lowest | ours) == 7 && entry.box.meets(box)) visit(entry.id);
+        const std::int32_t ours = lowest_sides(cell.at, range.low);
+        for (const Quad& quad : cell.quads) {
+          for (unsigned met = bits_of(quad.meets(box) & ((quad.lowest | ours) == 7)); met != 0;
+               met &= met - 1) {
+            visit(quad.ids[std::countr_zero(met)]);
+          }
         }
       };
       const Double3 size = Double3::of(range.size());
@@ -47,43 +51,64 @@ class BroadPhase {
   // visitor may lower that. Boxes count as larger by `slack`.
   template <class Visit>
   void along(const Line& line, const float& most, float slack, const Visit& visit) const {
+    const Beam beam(line, slack);
     for (const Level& level : levels_) {
       const Line::Span span = line.through(level.extent.grown(slack), most);
       if (span.enter > span.leave) continue;
       const Int3 first = level.cell_at(line.origin + line.direction * span.enter);
       std::array<std::int32_t, 3> at = {first.x, first.y, first.z};
-      const auto leaves = [&](int axis) {
-        const double side = (at[axis] + (line.inverse[axis] < 0 ? 0. : 1.)) / level.scale;
-        return (side - line.origin[axis]) * line.inverse[axis];
-      };
-      std::array<double, 3> next = {leaves(0), leaves(1), leaves(2)};
+      std::array<double, 3> next{};    // when it leaves the cell along each axis
+      std::array<double, 3> stride{};  // and how long it takes to cross one
+      for (int axis = 0; axis < 3; ++axis) {
+        const double side = (at[axis] + 1. - beam.back[axis]) * level.size;
+        next[axis] = (side - line.origin[axis]) * line.inverse[axis];
+        stride[axis] = std::abs(double{line.inverse[axis]}) * level.size;
+      }
       for (;;) {
-        for (const Entry& entry : level.cells[level.find({at[0], at[1], at[2]})].entries) {
-          if (line.meets(entry.box.grown(slack), most)) visit(entry.id);
-        }
+        search(level.cells[level.find({at[0], at[1], at[2]})], beam, most, visit);
         const int axis =
             next[0] < next[1] ? (next[0] < next[2] ? 0 : 2) : (next[1] < next[2] ? 1 : 2);
         if (!(next[axis] <= std::min(span.leave, most))) break;
-        at[axis] += line.inverse[axis] < 0 ? -1 : 1;
-        next[axis] = leaves(axis);
+        at[axis] += 1 - 2 * beam.back[axis];
+        next[axis] += stride[axis];
       }
     }
   }
 
  private:
-  struct Entry {
-    Extent box;
-    std::uint32_t id = 0;
-    std::uint32_t lowest = 0;  // a bit for each axis on which this is the first of its cells
+  // Vectors that GCC and Clang have on every processor. A comparison gives -1 where it holds.
+  using Four = float __attribute__((vector_size(16)));
+  using Flags = std::int32_t __attribute__((vector_size(16)));
+
+  static unsigned bits_of(Flags flags) {
+    const auto halves = std::bit_cast<std::array<std::uint64_t, 2>>(flags & Flags{1, 2, 4, 8});
+    const std::uint64_t both = halves[0] | halves[1];
+    return static_cast<unsigned>(both | both >> 32);
+  }
+
+  // Four boxes. A lane that is not in use has an empty one.
+  struct Quad {
+    std::array<std::array<Four, 3>, 2> ends;  // low and high
+    std::array<std::uint32_t, 4> ids;
+    Flags lowest;  // a bit for each axis on which this is the first of its cells
+
+    void set(unsigned lane, const Extent& box);
+    [[nodiscard]] Flags meets(const Extent& box) const {
+      const auto& [low, high] = ends;
+      return (low[0] <= box.high.x) & (low[1] <= box.high.y) & (low[2] <= box.high.z) &
+             (high[0] >= box.low.x) & (high[1] >= box.low.y) & (high[2] >= box.low.z);
+    }
   };
   struct Cell {
     Int3 at;
-    bool taken = false;
-    std::vector<Entry> entries;
+    std::int32_t count = -1;  // of its boxes, or less than zero if it is not taken
+    std::vector<Quad> quads;
+
+    [[nodiscard]] unsigned place_of(std::uint32_t id) const;
   };
   struct Level {
-    float scale = 1;  // cells a metre
-    Extent extent;    // of all that it has held
+    float size = 1, scale = 1;  // of a cell, and cells a metre
+    Extent extent;              // of all that it has held
     std::size_t boxes = 0, taken = 0;
     std::vector<Cell> cells = std::vector<Cell>(16);  // open addressing; at most half are taken
 
@@ -108,14 +133,59 @@ class BroadPhase {
                          32;
       for (;; ++slot) {
         const Cell& cell = cells[slot & (cells.size() - 1)];
-        if (!cell.taken || cell.at == at) return slot & (cells.size() - 1);
+        if (cell.count < 0 || cell.at == at) return slot & (cells.size() - 1);
       }
     }
     Cell& take(Int3 at);
   };
 
-  static unsigned lowest_sides(Int3 at, Int3 low) {
-    return (at.x == low.x ? 1U : 0U) | (at.y == low.y ? 2U : 0U) | (at.z == low.z ? 4U : 0U);
+  // A line, prepared for meeting quads.
+  struct Beam {
+    Beam(const Line& line, float slack) {
+      for (int axis = 0; axis < 3; ++axis) {
+        back[axis] = line.inverse[axis] < 0 ? 1 : 0;
+        near[axis] = Four{} + (line.origin[axis] + (back[axis] != 0 ? -slack : slack));
+        far[axis] = Four{} + (line.origin[axis] + (back[axis] != 0 ? slack : -slack));
+        inverse[axis] = Four{} + line.inverse[axis];
+      }
+    }
+
+    std::array<int, 3> back;  // 1 where it runs from high to low
+    std::array<Four, 3> near, far, inverse;
+  };
+
+  // Nearest first, since a hit spares the rest.
+  template <class Visit>
+  static void search(const Cell& cell, const Beam& beam, const float& most, const Visit& visit) {
+    std::array<std::pair<float, std::uint32_t>, 8> met;
+    std::size_t count = 0;
+    const auto visit_met = [&] {
+      for (std::size_t n = 0; n < count && met[n].first <= most; ++n) visit(met[n].second);
+      count = 0;
+    };
+    for (const Quad& quad : cell.quads) {
+      Four enter = {};
+      Four leave = Four{} + most;
+      for (int axis = 0; axis < 3; ++axis) {
+        const Four in = (quad.ends[beam.back[axis]][axis] - beam.near[axis]) * beam.inverse[axis];
+        const Four out =
+            (quad.ends[1 - beam.back[axis]][axis] - beam.far[axis]) * beam.inverse[axis];
+        enter = in > enter ? in : enter;
+        leave = out < leave ? out : leave;
+      }
+      for (unsigned hit = bits_of(enter <= leave); hit != 0; hit &= hit - 1) {
+        const int lane = std::countr_zero(hit);
+        std::size_t at = count++;
+        for (; at > 0 && met[at - 1].first > enter[lane]; --at) met[at] = met[at - 1];
+        met[at] = {enter[lane], quad.ids[lane]};
+      }
+      if (count > met.size() - 4) visit_met();
+    }
+    visit_met();
+  }
+
+  static std::int32_t lowest_sides(Int3 at, Int3 low) {
+    return (at.x == low.x ? 1 : 0) | (at.y == low.y ? 2 : 0) | (at.z == low.z ? 4 : 0);
   }
   template <class Visit>
   static void for_each_cell(const Box& range, const Visit& visit) {

@@ -1,68 +1,40 @@
-// Contacts, eight at a time. No two in a bundle share a body that moves, so the lanes are
-// independent, and any width of vector gives the same bits.
-//
-// Each point has a row along the normal. Friction acts at the middle of the patch, with two rows
-// for sliding and one for twisting.
+// Contacts, eight at a time. Each point has a row along the normal. Friction acts at the middle of
+// the patch, with two rows for sliding and one for twisting. A bundle holds only arms and inertias,
+// since it is quicker to make a row from them again than to fetch it from memory.
 #pragma once
 
-#include <array>
-#include <cstdint>
 #include <span>
 
-#include "physics/motions.hpp"
+#include "physics/lanes.hpp"
 
 namespace corrie {
 
-struct Bundle {
-  static constexpr int width = 8;
+// All zeros is an empty lane, or a point that is not in use.
+struct ContactBundle {
+  static constexpr float allowed_depth = 0.015F;
 
-  struct alignas(32) Lanes : std::array<float, width> {};
-  struct Lanes3 {
-    Lanes x, y, z;
-
-    void set(int lane, Float3 v) { x[lane] = v.x, y[lane] = v.y, z[lane] = v.z; }
-    Float3 operator[](int lane) const { return {x[lane], y[lane], z[lane]}; }
-  };
-  // Along a direction d at an arm r: lever = r x d, and spin = inverse inertia * lever.
-  struct Row {
-    Lanes3 lever_a, lever_b, spin_a, spin_b;
-    Lanes mass, impulse;
-  };
   struct Point {
-    Row row;
-    Lanes start, gap;  // the distance as the step began, and now
-    Lanes radius;      // from the middle
-    Lanes pushed;      // the greatest impulse so far
-    Lanes rebound;     // the speed at which it is to leave
-  };
-  // What prepare() makes a bundle from. All zeros is an empty lane.
-  struct Sheet {
-    struct Point {
-      Lanes3 arm;  // from a's centre
-      Lanes used, gap, impulse, rebound;
-    };
-
-    std::array<std::uint32_t, width> a, b;
-    Lanes mass_a, mass_b;  // inverses, as are the inertias
-    std::array<Lanes3, 3> inertia_a, inertia_b;
-    Lanes3 offset, normal, friction_impulse;
-    Lanes friction, twist_impulse, bias_rate, mass_scale, impulse_scale;
-    std::array<Point, 4> points;
-    int count;  // the most points in any lane
+    Lanes3 arm;  // from a's centre
+    Lanes gap;   // as the step began
+    Lanes impulse;
+    Lanes mass;    // given as 1, for prepare_contacts() to work out
+    Lanes radius;  // from the middle
   };
 
-  std::array<std::uint32_t, width> a, b;  // slots
-  int count;
-  Lanes mass_a, mass_b, friction, bias_rate, mass_scale, impulse_scale;
-  Lanes3 normal;
-  std::array<Lanes3, 2> tangents;
-  std::array<Row, 2> slides;
-  Lanes3 twist_a, twist_b;
-  Lanes twist_mass, twist_impulse;
+  Hefts a, b;
+  Lanes3 offset;  // from a's centre to b's
+  Lanes3 normal, middle;
+  Lanes3 slide_impulse, grip;
+  Lanes slide_mass;  // given as the share of it that is to count
+  Lanes friction, twist_mass, twist_impulse;
+  Lanes pushed;  // the greatest impulse so far
+  int count;     // the most points in any lane
+  bool deep;     // whether any began deeper than is allowed
   std::array<Point, 4> points;
+  std::array<Lanes, 4> rebounds;  // the speed at which each is to leave
 };
 
-void prepare_bundle(const Bundle::Sheet& sheet, Bundle& bundle);
-void solve_bundles(std::span<Bundle> bundles, Pass pass, Assembly& assembly);
+void prepare_contacts(ContactBundle& bundle);
+void solve_contacts(std::span<ContactBundle> bundles, Pass pass, Assembly& assembly);
 
 }  // namespace corrie

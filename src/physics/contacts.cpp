@@ -111,6 +111,7 @@ void update_pairs(Physics& physics, const Surroundings& around) {
 // left.
 void inherit(Manifold& manifold, const Manifold& old, float near) {
   manifold.friction = old.friction;
+  manifold.grip = old.grip;
   manifold.twist = old.twist;
   std::array<bool, 4> taken{};
   std::array<bool, 4> matched{};
@@ -236,7 +237,7 @@ void refresh_manifolds(Physics& physics, const Surroundings& around) {
 }
 
 bool is_moving(const Body& body) {
-  return body.awake && (body.yields() || body.velocity != Float3{} || body.spin != Float3{});
+  return body.awake && (body.yields() || !body.stands_still());
 }
 
 // Returns whether any woke.

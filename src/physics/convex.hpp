@@ -60,8 +60,8 @@ struct Parting {
   Float3 point;  // on the second
 };
 
-// Exact, but the distance is -endless if the cores meet.
-Parting nearest(const Convex& a, const Convex& b);
+// Exact up to `enough`, but the distance is -endless if the cores meet.
+Parting nearest(const Convex& a, const Convex& b, float enough = endless);
 
 // The best axis, whether or not they meet. The distance may fall short of the truth, and once it
 // is known to be above `enough` the search stops.

@@ -81,7 +81,8 @@ Parting between(Float3 gap, Float3 on_b, const Convex& a, const Convex& b) {
   return {normal, distance - a.radius - b.radius, on_b - normal * b.radius};
 }
 
-Parting by_simplex(const Convex& a, const Convex& b) {
+Parting by_simplex(const Convex& a, const Convex& b, float enough) {
+  const double far = std::max(enough, 0.F) + a.radius + b.radius + 2e-3;
   const auto corner = [&](Float3 direction) {
     const Float3 on_b = b.support(-direction);
     return Corner{Double3::of(on_b) - Double3::of(a.support(direction)), on_b};
@@ -90,7 +91,9 @@ Parting by_simplex(const Convex& a, const Convex& b) {
   Double3 gap = simplex.point();
   for (int turn = 0; turn < 32 && squared(gap) > 1e-12; ++turn) {
     const Corner next = corner(Float3::of(gap));
-    if (squared(gap) - dot(gap, next.at) <= 1e-6 * squared(gap)) break;
+    const double least = dot(gap, next.at);  // the distance is no less than this over the gap's
+    if (squared(gap) - least <= 1e-6 * squared(gap)) break;
+    if (least > 0 && least * least > far * far * squared(gap)) break;
     const auto& c = simplex.corners;
     const Simplex better = simplex.count == 1   ? on_segment(c[0], next)
                            : simplex.count == 2 ? on_triangle(c[0], c[1], next)
@@ -129,7 +132,7 @@ Float3 gap_to(const Convex& box, Float3 point) {
 
 }  // namespace
 
-Parting nearest(const Convex& a, const Convex& b) {
+Parting nearest(const Convex& a, const Convex& b, float enough) {
   if (a.round() && b.round()) return of_segments(a, b);
   if (a.core == box && b.core == point) {
     return between(gap_to(a, b.frame.origin), b.frame.origin, a, b);
@@ -138,7 +141,7 @@ Parting nearest(const Convex& a, const Convex& b) {
     const Float3 gap = -gap_to(b, a.frame.origin);
     return between(gap, a.frame.origin + gap, a, b);
   }
-  return by_simplex(a, b);
+  return by_simplex(a, b, enough);
 }
 
 }  // namespace corrie

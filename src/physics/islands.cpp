@@ -143,7 +143,7 @@ void fall_asleep(Physics& physics, const std::vector<Batch>& batches) {
       const auto is_tired = [&](BodyId id) {
         const Body& body = physics.bodies[id];
         // What nothing holds goes on drifting, however slowly.
-        const bool idle = batch.held[n] || (body.velocity == Float3{} && body.spin == Float3{});
+        const bool idle = batch.held[n] || body.stands_still();
         return body.position.y < abyss || (body.can_sleep && body.still >= time_to_sleep && idle);
       };
       if (std::ranges::all_of(members, is_tired)) put_to_sleep(physics, members);
@@ -151,8 +151,7 @@ void fall_asleep(Physics& physics, const std::vector<Batch>& batches) {
   }
   const std::size_t stopped = std::erase_if(physics.awake, [&](BodyId id) {
     Body& body = physics.bodies[id];
-    if (body.mobility == Mobility::kinematic && body.velocity == Float3{} &&
-        body.spin == Float3{}) {
+    if (body.mobility == Mobility::kinematic && body.stands_still()) {
       body.awake = body.unpaired = false;
     }
     if (!body.awake) physics.stopped.push_back(id);

@@ -1,45 +1,34 @@
-// One joint, for the length of a step. Its rows are aimed afresh in each slice.
+// The joints of a batch, for the length of a step.
 #pragma once
 
-#include "physics/motions.hpp"
-#include "physics/physics.hpp"
+#include "physics/colouring.hpp"
+#include "physics/joint_kernel.hpp"
 
 namespace corrie {
 
 class JointSolver {
  public:
-  JointSolver(Physics& physics, std::uint32_t index, std::uint32_t slot_a, std::uint32_t slot_b);
+  JointSolver(Physics& physics, std::span<const std::uint32_t> joints, Assembly& assembly,
+              const Jobs& jobs);
 
-  void aim(const Assembly& assembly);
-  void solve(Pass pass, Assembly& assembly);
-  // Marks the joint if it bore more than it can.
-  void finish(float slice);
+  void solve(Pass pass);
+  // Returns those that bore more than they can.
+  std::vector<std::uint32_t> finish();
 
  private:
-  enum class Duty : std::uint8_t { hold, limit, drive };
+  struct Lane {
+    std::uint32_t joint = nowhere, a = 0, b = 0;
 
-  struct Row {
-    Float3 direction;  // zero for a row that only turns
-    Float3 lever_a, lever_b, spin_a, spin_b;
-    float mass = 0;
-    float error = 0;  // or the gap to a limit
-    Duty duty = Duty::hold;
-    std::uint8_t impulse = 0;  // which of the joint's
+    explicit operator bool() const { return joint != nowhere; }
   };
 
-  Row& add_row(const Assembly& assembly, Duty duty, int impulse, const Row& aimed);
-  void add_freedom(const Assembly& assembly, const Row& aimed);
+  void fill(JointBundle& bundle, int n, const Lane& lane) const;
 
-  Coupling* joint_;
-  std::uint32_t a_, b_;
-  Quat rotation_a_, rotation_b_;
-  Float3 offset_;
-
-  bool pinned_ = false;  // whether the two anchors are held together
-  Float3 arm_a_, arm_b_, gap_;
-  Mat3 point_mass_;
-  int count_ = 0;
-  std::array<Row, 7> rows_;
+  Physics& physics_;
+  Assembly& assembly_;
+  const Jobs& jobs_;
+  Colouring<Lane, choices(JointKind{}).size()> colouring_;
+  std::vector<JointBundle> bundles_;
 };
 
 }  // namespace corrie

@@ -1,49 +1,44 @@
 // What the kinds of constraint share while a batch is solved.
 //
-// A step is several slices. Each adds gravity, applies the last impulses again, makes one pass of
-// sequential impulses that also corrects positions, moves the bodies, and makes another pass that
-// takes the correction's speed back out. Constraints are stiff, heavily damped springs. This is the
-// "soft step" of Erin Catto's Solver2D.
+// A step is eight slices. Each adds gravity, gives every body again what its constraints gave it in
+// the last, makes one pass of sequential impulses, and moves the bodies. Stiffness grows with the
+// square of the slices and only with the first power of the passes, which is why there are many of
+// the one and few of the other (Macklin and others, Small Steps in Physics Simulation, 2019).
+// Then what struck bounces, and what still lies deep in something is moved out, with no speed.
 #pragma once
 
 #include <cstdint>
-#include <numbers>
 #include <vector>
 
 #include "physics/linear.hpp"
 
 namespace corrie {
 
-inline constexpr int slices = 4;
-inline constexpr float top_push = 3;  // m/s: overlap is undone no faster
+inline constexpr int slices = 8;
 
-enum class Pass : std::uint8_t { warm, push, relax, bounce };
+enum class Pass : std::uint8_t { warm, push, bounce, part };
 
-// impulse = -mass * mass_scale * (speed + bias_rate * error) - impulse_scale * accumulated
-struct Softness {
-  float bias_rate = 0, mass_scale = 1, impulse_scale = 0;
+// A pass makes each impulse (1 - leak) * impulse - mass * (speed + mend * error / slice).
+//
+// A warm start sums the error, so one that kept everything would ring wherever a pass converges
+// slowly: in a tall stack, or under a heavy load. It is stable if the share of the error that a
+// slice mends is less than the share of the impulse that it lets go. The nearer the two, the
+// stiffer the constraint.
+namespace spring {
 
-  // `cycles` is how much of one oscillation fits in a slice.
-  static Softness of(float cycles, float damping_ratio, float slice) {
-    const float turn = 2 * std::numbers::pi_v<float> * cycles;
-    const float drag = 2 * damping_ratio + turn;
-    return {turn / (slice * drag), turn * drag / (1 + turn * drag), 1 / (1 + turn * drag)};
-  }
-  static Softness of_contact(bool both_yield, float slice) {
-    return of(both_yield ? 0.25F : 0.5F, 10, slice);
-  }
-  static Softness of_joint(float slice) { return of(0.25F, 2, slice); }
+inline constexpr float leak = 0.125F;
+inline constexpr float mend = 0.09F;
+inline constexpr float top_push = 0.25F;  // m/s: overlap gives no more speed than this
+inline constexpr float top_leak = 1.5F;   // m/s: or a bullet would sink in
 
-  // For a constraint that keeps a gap from going below zero. An open gap may close within the
-  // slice.
-  [[nodiscard]] float against_gap(float gap, float speed, float mass, float accumulated, Pass pass,
-                                  float slice) const {
-    if (gap > 0) return -mass * (speed + gap / slice);
-    if (pass != Pass::push) return -mass * speed;
-    return -mass * mass_scale * (speed + std::max(bias_rate * gap, -top_push)) -
-           impulse_scale * accumulated;
-  }
-};
+// The impulse that keeps a gap from going below zero. An open one may close within the slice.
+inline float pressed(float impulse, float mass, float speed, float gap, float slice) {
+  const float sprung = impulse - std::min(impulse * leak, mass * top_leak) -
+                       mass * (speed + (gap > 0 ? gap : gap * mend) / slice);
+  return std::max(std::min(sprung, impulse - mass * (speed - top_push)), 0.F);
+}
+
+}  // namespace spring
 
 // Eight floats a slot: a linear part, a gap, an angular part, a gap. A robot takes several slots.
 // Slot 0 is of all that is still, and is never written.
@@ -55,7 +50,6 @@ struct Motions {
   [[nodiscard]] Float3 linear(std::uint32_t slot) const { return at(slot * stride); }
   [[nodiscard]] Float3 angular(std::uint32_t slot) const { return at(slot * stride + 4); }
   void set(std::uint32_t slot, Float3 linear, Float3 angular) {
-    if (slot == 0) return;
     float* v = &values[slot * stride];
     v[0] = linear.x, v[1] = linear.y, v[2] = linear.z;
     v[4] = angular.x, v[5] = angular.y, v[6] = angular.z;
@@ -75,7 +69,8 @@ struct Heft {
 };
 
 struct Assembly {
-  float slice = 0;  // seconds
+  float slice = 0;           // seconds
+  std::uint32_t bodies = 0;  // those that yield have the slots from 1 to this
   std::vector<Heft> hefts;
   Motions velocities;
   Motions travels;  // their sum over the slices so far

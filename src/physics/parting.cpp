@@ -96,14 +96,26 @@ void for_each_edge(const Convex& piece, const Visit& visit) {
   }
 }
 
-// Two edges give an axis only if each is the furthest part of its piece along it.
-Axis of_edges(const Convex& a, const Convex& b) {
+// Two edges give an axis only if each is the furthest part of its piece along it. To beat that of a
+// face they must come as near each other as it says, which rules out most.
+Axis of_edges(const Convex& a, const Convex& b, const Axis& face) {
   constexpr float slack = 1e-4F;
-  std::array<Hull::Edge, 3 * Hull::most_vertices> kept;
+  const Float3 up = face.normal;
+  const float spare = std::abs(face.distance) + 2 * edge_lead;
+  const float top_of_a = dot(up, a.support(up)) + spare;
+  const float foot_of_b = dot(up, b.support(-up)) - spare;
+  union Room {
+    Room() {}  // NOLINT(modernize-use-equals-default): leaves the edges uninitialised
+    std::array<Hull::Edge, 3 * Hull::most_vertices> edges;
+  } room;
+  auto& kept = room.edges;
   std::size_t count = 0;
-  for_each_edge(b, [&](const Hull::Edge& edge) { kept[count++] = edge; });
+  for_each_edge(b, [&](const Hull::Edge& edge) {
+    if (std::min(dot(up, edge.from), dot(up, edge.to)) <= top_of_a) kept[count++] = edge;
+  });
   Axis best;
   for_each_edge(a, [&](const Hull::Edge& ours) {
+    if (std::max(dot(up, ours.from), dot(up, ours.to)) < foot_of_b) return;
     const Float3 along = unit(ours.to - ours.from);
     for (const Hull::Edge& theirs : std::span(kept).first(count)) {
       const Float3 other = theirs.to - theirs.from;
@@ -136,7 +148,7 @@ Axis of_any(const Convex& a, const Convex& b) {
     of_b.consider(-normal, dot(normal, a.support(-normal) - on), 0);
   });
   of_a.consider(of_b.normal, of_b.distance, face_lead);
-  const Axis edge = of_edges(a, b);
+  const Axis edge = of_edges(a, b, of_a);
   of_a.consider(edge.normal, edge.distance, edge_lead);
   return of_a;
 }
@@ -148,7 +160,7 @@ Parting parting(const Convex& a, const Convex& b, float enough) {
   if (a.core == box && b.core == box) {
     axis = of_boxes(a, b, enough);
   } else {
-    const Parting apart = nearest(a, b);
+    const Parting apart = nearest(a, b, enough);
     if (apart.distance + a.radius + b.radius > 1e-3F) return apart;
     axis = of_any(a, b);
   }

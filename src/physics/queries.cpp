@@ -71,9 +71,9 @@ std::optional<BodyHit> cast_ray(const Physics& physics, const Terrain* terrain, 
   const Line line(Float3::of(origin), direction);
   // The broad phase has only floats, which are coarse far from the origin.
   const float slack = largest(absolute(line.origin)) * 2e-7F;
-  BodyId last = nowhere;
+  std::array<BodyId, 8> tried{};  // a body may be in several cells
   physics.broad_phase.along(line, first.distance, slack, [&](BodyId id) {
-    if (id == std::exchange(last, id) || !passes(physics, id, sieve)) return;
+    if (id == std::exchange(tried[id % tried.size()], id) || !passes(physics, id, sieve)) return;
     const Body& body = physics.bodies[id];
     const Shape& shape = *physics.shapes[id];
     const Mat3 axes = body.rotation.matrix();

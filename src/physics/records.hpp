@@ -1,5 +1,5 @@
-// The state of the simulation, as plain records with no padding: they are hashed and saved by
-// their bytes, so a change to one of them is a change to the save format.
+// The state of the simulation, as plain records with no padding, which are hashed by their bytes.
+// They are saved field by field, under the names that saving.cpp gives them.
 #pragma once
 
 #include <array>
@@ -49,6 +49,7 @@ struct Body {
            same(angular_damping, rigid.angular_damping) && can_sleep == rigid.can_sleep;
   }
   [[nodiscard]] bool yields() const { return mobility >= Mobility::dynamic; }
+  [[nodiscard]] bool stands_still() const { return velocity == Float3{} && spin == Float3{}; }
   [[nodiscard]] Float3 velocity_at(Float3 arm) const { return velocity + cross(spin, arm); }
 };
 
@@ -64,6 +65,7 @@ struct Manifold {
   std::uint32_t count = 0;
   std::array<Point, 4> points;
   Float3 friction;  // in the world's
+  Float3 grip;      // its recent mean
   float twist = 0;
   Float3 ahead;  // how far b will have moved, in a's frame, when a fast pair meets
 };
@@ -118,9 +120,6 @@ struct Coupling {
     return differed;
   }
 };
-
-static_assert(sizeof(Body) == 160 && sizeof(Manifold) == 124 && sizeof(Pair) == 80 &&
-              sizeof(Coupling) == 176);
 
 // Bodies that fell asleep together, and their contacts, which wait here at no cost.
 struct Island {

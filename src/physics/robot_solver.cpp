@@ -4,6 +4,14 @@
 
 namespace corrie {
 
+RobotSolver::RobotSolver(Physics& physics, std::span<const BodyId> bodies, Assembly& assembly)
+    : physics_(physics), assembly_(assembly) {
+  for (const BodyId id : bodies) {
+    const Body& body = physics.bodies[id];
+    if (body.robot != nowhere && body.link == 0) add_robot(body.robot);
+  }
+}
+
 RobotSolver::Term RobotSolver::term_of(const Member& member, std::vector<double>& jacobian) {
   const Term term = {member.first, static_cast<std::uint32_t>(jacobian.size()),
                      static_cast<std::uint32_t>(numbers_.size())};
@@ -138,13 +146,11 @@ void RobotSolver::apply(const Row& row, float impulse) {
   }
 }
 
-void RobotSolver::press(Row& row, Pass pass, const Softness& softness) {
+void RobotSolver::press(Row& row, Pass pass) {
   if (pass == Pass::warm) return apply(row, row.impulse);
   const float old = row.impulse;
-  const float more =
-      softness.against_gap(row.gap + along(row, assembly_.travels),
-                           along(row, assembly_.velocities), row.mass, old, pass, assembly_.slice);
-  row.impulse = std::max(old + more, 0.F);
+  row.impulse = spring::pressed(old, row.mass, along(row, assembly_.velocities),
+                                row.gap + along(row, assembly_.travels), assembly_.slice);
   apply(row, row.impulse - old);
 }
 
@@ -157,13 +163,12 @@ void RobotSolver::drive(Row& row, Pass pass, float speed, float most) {
 }
 
 void RobotSolver::solve(Pass pass) {
-  const Softness softness = Softness::of_contact(false, assembly_.slice);
   for (Drive& one : drives_) drive(one.row, pass, one.speed, one.most);
-  for (Limit& limit : limits_) press(limit.row, pass, softness);
+  for (Limit& limit : limits_) press(limit.row, pass);
   for (Touch& touch : touches_) {
     float most = 0;
     for (Row& row : std::span(touch.points).first(touch.manifold->count)) {
-      press(row, pass, softness);
+      press(row, pass);
       most += touch.friction * row.impulse;
       if (row.impulse > 0) touch.pair->close = true;
     }

@@ -9,10 +9,9 @@ namespace corrie {
 
 class RobotSolver {
  public:
-  RobotSolver(Physics& physics, Assembly& assembly) : physics_(physics), assembly_(assembly) {}
+  // It takes the robots of those bodies, and sets the slots of their links.
+  RobotSolver(Physics& physics, std::span<const BodyId> bodies, Assembly& assembly);
 
-  // It sets the slots of the robot's bodies.
-  void add_robot(std::uint32_t index);
   // For a link, any slot will do.
   void add_contact(Pair& pair, std::uint32_t slot_a, std::uint32_t slot_b, float friction);
 
@@ -55,12 +54,13 @@ class RobotSolver {
     std::array<Row, 3> rubs;  // along those, and about the normal
   };
 
+  void add_robot(std::uint32_t index);
   Term term_of(const Member& member, std::vector<double>& jacobian);
   Term term_of(BodyId id, std::uint32_t slot, Vec3 point, Float3 force, Float3 torque);
   Row row_of(Term a, Term b, float impulse, float gap = 0);
   [[nodiscard]] float along(const Row& row, const Motions& motions) const;
   void apply(const Row& row, float impulse);
-  void press(Row& row, Pass pass, const Softness& softness);
+  void press(Row& row, Pass pass);
   void drive(Row& row, Pass pass, float speed, float most);
 
   Physics& physics_;

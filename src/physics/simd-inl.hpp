@@ -1,4 +1,4 @@
-// Vectors of lanes for the contact kernel. Highway includes this once for each instruction set.
+// Vectors of lanes for the kernels. Highway includes this once for each instruction set.
 #if defined(CORRIE_PHYSICS_SIMD_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef CORRIE_PHYSICS_SIMD_INL
 #undef CORRIE_PHYSICS_SIMD_INL
@@ -8,14 +8,14 @@
 
 #include <hwy/highway.h>
 
-#include "physics/contact_kernel.hpp"
+#include "physics/lanes.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace corrie::HWY_NAMESPACE::rigid {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-using Tag = hn::CappedTag<float, Bundle::width>;
+using Tag = hn::CappedTag<float, bundle_width>;
 using Wide = hn::Vec<Tag>;
 
 constexpr int lanes() {
@@ -31,15 +31,28 @@ HWY_INLINE Wide lesser(Wide a, Wide b) {
 HWY_INLINE Wide greater(Wide a, Wide b) {
   return hn::IfThenElse(a > b, a, b);
 }
-// Zero for zero.
+HWY_INLINE Wide within(Wide a, Wide low, Wide high) {
+  return lesser(greater(a, low), high);
+}
+// Zero for what is as good as zero.
 HWY_INLINE Wide inverse(Wide a) {
-  return hn::IfThenElseZero(a > all(0), all(1) / a);
+  return hn::IfThenElseZero(a > all(1e-30F), all(1) / a);
+}
+// As spring::pressed.
+HWY_INLINE Wide pressed(Wide impulse, Wide mass, Wide speed, Wide gap, Wide per_slice) {
+  const Wide bias = hn::IfThenElse(gap > all(0), gap, gap * all(spring::mend)) * per_slice;
+  const Wide sprung = impulse - lesser(impulse * all(spring::leak), mass * all(spring::top_leak)) -
+                      mass * (speed + bias);
+  return greater(lesser(sprung, impulse - mass * (speed - all(spring::top_push))), all(0));
 }
 
 struct Wide3 {
   Wide x, y, z;
 };
 
+HWY_INLINE Wide3 all3(float value) {
+  return {all(value), all(value), all(value)};
+}
 HWY_INLINE Wide3 operator+(const Wide3& a, const Wide3& b) {
   return {a.x + b.x, a.y + b.y, a.z + b.z};
 }
@@ -52,6 +65,9 @@ HWY_INLINE Wide3 operator*(const Wide3& a, Wide s) {
 HWY_INLINE Wide dot(const Wide3& a, const Wide3& b) {
   return a.x * b.x + a.y * b.y + a.z * b.z;
 }
+HWY_INLINE Wide length(const Wide3& a) {
+  return hn::Sqrt(dot(a, a));
+}
 HWY_INLINE Wide3 cross(const Wide3& a, const Wide3& b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
@@ -60,22 +76,16 @@ HWY_INLINE Wide3 cross(const Wide3& a, const Wide3& b) {
 struct Part {
   int first;
 
-  HWY_INLINE Wide operator()(const Bundle::Lanes& from) const {
-    return hn::Load(Tag(), &from[first]);
-  }
-  HWY_INLINE Wide3 operator()(const Bundle::Lanes3& from) const {
+  HWY_INLINE Wide operator()(const Lanes& from) const { return hn::Load(Tag(), &from[first]); }
+  HWY_INLINE Wide3 operator()(const Lanes3& from) const {
     return {(*this)(from.x), (*this)(from.y), (*this)(from.z)};
   }
-  HWY_INLINE void put(Bundle::Lanes& to, Wide value) const { hn::Store(value, Tag(), &to[first]); }
-  HWY_INLINE void put(Bundle::Lanes3& to, const Wide3& value) const {
+  HWY_INLINE void put(Lanes& to, Wide value) const { hn::Store(value, Tag(), &to[first]); }
+  HWY_INLINE void put(Lanes3& to, const Wide3& value) const {
     put(to.x, value.x);
     put(to.y, value.y);
     put(to.z, value.z);
   }
-};
-
-struct Motion {
-  Wide3 linear, angular;
 };
 
 #if HWY_TARGET == HWY_SCALAR
@@ -138,13 +148,74 @@ HWY_INLINE void scatter3(const Wide3& v, float* values, const std::uint32_t* slo
 
 #endif
 
-HWY_INLINE Motion gather(const float* values, const std::uint32_t* slots) {
-  return {gather3(values, slots), gather3(values + 4, slots)};
+// What a unit of impulse gives b, and takes from a: a force, and its torque about each centre.
+struct Row {
+  Wide3 direction, lever_a, lever_b;
+};
+
+HWY_INLINE Row operator+(const Row& a, const Row& b) {
+  return {a.direction + b.direction, a.lever_a + b.lever_a, a.lever_b + b.lever_b};
 }
-HWY_INLINE void scatter(const Motion& motion, float* values, const std::uint32_t* slots) {
-  scatter3(motion.linear, values, slots);
-  scatter3(motion.angular, values + 4, slots);
+HWY_INLINE Row operator*(const Row& a, Wide s) {
+  return {a.direction * s, a.lever_a * s, a.lever_b * s};
 }
+
+// A velocity, or a travel.
+struct Motion {
+  Wide3 linear, angular;
+
+  [[nodiscard]] HWY_INLINE Wide3 at(const Wide3& arm) const { return linear + cross(angular, arm); }
+};
+
+struct Both {
+  Motion a, b;
+
+  [[nodiscard]] HWY_INLINE Wide along(const Row& row) const {
+    return dot(b.linear - a.linear, row.direction) +
+           (dot(b.angular, row.lever_b) - dot(a.angular, row.lever_a));
+  }
+};
+
+// The two bodies of each lane.
+struct Two {
+  Part part;
+  const Hefts &a, &b;
+
+  [[nodiscard]] HWY_INLINE Both gather(const Motions& from) const {
+    const float* values = from.values.data();
+    const std::uint32_t* of_a = &a.slots[part.first];
+    const std::uint32_t* of_b = &b.slots[part.first];
+    return {{gather3(values, of_a), gather3(values + 4, of_a)},
+            {gather3(values, of_b), gather3(values + 4, of_b)}};
+  }
+  HWY_INLINE void scatter(const Both& both, Motions& to) const {
+    float* values = to.values.data();
+    scatter3(both.a.linear, values, &a.slots[part.first]);
+    scatter3(both.a.angular, values + 4, &a.slots[part.first]);
+    scatter3(both.b.linear, values, &b.slots[part.first]);
+    scatter3(both.b.angular, values + 4, &b.slots[part.first]);
+  }
+
+  [[nodiscard]] HWY_INLINE Wide3 spin(const Hefts& of, const Wide3& torque) const {
+    const Wide3 d = part(of.diagonal);
+    const Wide3 c = part(of.across);
+    return {d.x * torque.x + c.z * torque.y + c.y * torque.z,
+            c.z * torque.x + d.y * torque.y + c.x * torque.z,
+            c.y * torque.x + c.x * torque.y + d.z * torque.z};
+  }
+  // The speed along one row that a unit of impulse along another gives.
+  [[nodiscard]] HWY_INLINE Wide give(const Row& one, const Row& other) const {
+    return dot(one.direction, other.direction) * (part(a.inverse_mass) + part(b.inverse_mass)) +
+           dot(one.lever_a, spin(a, other.lever_a)) + dot(one.lever_b, spin(b, other.lever_b));
+  }
+  HWY_INLINE void apply(const Row& row, Wide impulse, Both& both) const {
+    both.a.linear = both.a.linear - row.direction * (part(a.inverse_mass) * impulse);
+    both.b.linear = both.b.linear + row.direction * (part(b.inverse_mass) * impulse);
+    both.a.angular = both.a.angular - spin(a, row.lever_a) * impulse;
+    both.b.angular = both.b.angular + spin(b, row.lever_b) * impulse;
+  }
+  HWY_INLINE void apply(const Row& impulses, Both& both) const { apply(impulses, all(1), both); }
+};
 
 }  // namespace corrie::HWY_NAMESPACE::rigid
 HWY_AFTER_NAMESPACE();

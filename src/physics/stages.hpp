@@ -15,6 +15,7 @@ struct Batch {
   std::vector<BodyId> bodies;
   std::vector<std::uint32_t> pairs, joints;
   std::vector<std::uint32_t> island_ends;  // in `bodies`
+  std::vector<std::uint32_t> overloaded;   // the joints that the step broke
   std::vector<bool> held;                  // for each island: whether it has a contact or a joint
 };
 
@@ -22,7 +23,7 @@ struct Batch {
 void find_contacts(Physics& physics, const Surroundings& around);
 std::vector<Batch> find_islands(Physics& physics);
 // Moves the batch's bodies through the step.
-void solve(Physics& physics, const Batch& batch, const Surroundings& around, const Jobs& jobs);
+void solve(Physics& physics, Batch& batch, const Surroundings& around, const Jobs& jobs);
 void report_contacts(Physics& physics);
 void fall_asleep(Physics& physics, const std::vector<Batch>& batches);
 

@@ -12,10 +12,9 @@ struct Course {
   Float3 velocity;
 };
 
-void solve_batches(Physics& physics, const std::vector<Batch>& batches,
-                   const Surroundings& around) {
-  std::vector<const Batch*> small;
-  for (const Batch& batch : batches) {
+void solve_batches(Physics& physics, std::vector<Batch>& batches, const Surroundings& around) {
+  std::vector<Batch*> small;
+  for (Batch& batch : batches) {
     if (batch.pairs.size() + batch.joints.size() < large_batch) {
       small.push_back(&batch);
     } else {
@@ -71,11 +70,9 @@ void finish_moving(Physics& physics, const std::vector<Course>& courses,
   }
 }
 
-// The solver marks a joint that was overloaded by making its strength negative.
 void break_joints(Physics& physics, const std::vector<Batch>& batches) {
   for (const Batch& batch : batches) {
-    for (const std::uint32_t index : batch.joints) {
-      if (physics.joints[index].break_force >= 0) continue;
+    for (const std::uint32_t index : batch.overloaded) {
       physics.broken.push_back(physics.joints[index].owner);
       physics.unjoin(index);
     }
@@ -87,7 +84,7 @@ void break_joints(Physics& physics, const std::vector<Batch>& batches) {
 void Physics::step(const Surroundings& around) {
   if (at_rest()) return;
   find_contacts(*this, around);
-  const std::vector<Batch> batches = find_islands(*this);
+  std::vector<Batch> batches = find_islands(*this);
   std::vector<Course> courses;
   courses.reserve(awake.size());
   for (const BodyId id : awake) courses.push_back({bodies[id].position, bodies[id].velocity});
