@@ -72,7 +72,9 @@ struct Range {
 };
 
 // How a record is written: `{x = 1, y = 2}`, `[1, 2]` or, if it has a single field, `1`.
-enum class Form : std::uint8_t { table, list, single };
+// A `keyed` one is a table whose first field is text. A list of those is written as one table with
+// that text for its keys, and to set it is to amend or add the items that are named.
+enum class Form : std::uint8_t { table, list, single, keyed };
 
 struct Type;
 using TypePtr = std::shared_ptr<const Type>;

@@ -97,7 +97,7 @@ struct AngularVelocity : Vec3 {
   static auto describe() { return detail::xyz<AngularVelocity>("angular_velocity", {-1e6, 1e6}); }
 };
 
-// Every solid entity has one, which the engine keeps up to date.
+// Every solid entity has one, which the engine keeps up to date. To `set` it false wakes the body.
 struct BodyState {
   bool asleep = false;
 
@@ -229,8 +229,8 @@ struct RobotJoint {
   Motor motor;
 
   static auto describe() {
-    return Record<RobotJoint>("robot_joint")
-        .field("key", &RobotJoint::name)
+    return Record<RobotJoint>("robot_joint", Form::keyed)
+        .field("name", &RobotJoint::name)
         .field("position", &RobotJoint::position, {-1e9, 1e9})
         .field("velocity", &RobotJoint::velocity, {-1e6, 1e6})
         .field("torque", &RobotJoint::torque, {-1e15, 1e15})
@@ -256,6 +256,7 @@ struct Character {
   double max_slope = 0.8;
   double step_height = 0.4;
   double coyote_time = 0.15;  // how long after leaving the ground it can still jump
+  double push_force = 200;    // with which it leans on a body that is in its way
 
   bool grounded = false;
   double airborne = 1e3;  // seconds since it was
@@ -269,6 +270,7 @@ struct Character {
         .field("max_slope", &Character::max_slope, {0, 1.5})
         .field("step_height", &Character::step_height, {0, 1e3})
         .field("coyote_time", &Character::coyote_time, {0, 100})
+        .field("push_force", &Character::push_force, {0, 1e12})
         .field("grounded", &Character::grounded)
         .field("airborne", &Character::airborne, {.min = 0})
         .field("climb", &Character::climb, {-1e3, 1e3});

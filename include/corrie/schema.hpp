@@ -126,7 +126,7 @@ inline constexpr char type_tag = 0;
 class Schema {
  public:
   // Holds the built-in components: flavour, position, rotation, velocity, health, viewpoint and
-  // grid_cell, and those of grid movement, combat and life.
+  // grid_cell, and those of grid movement, combat, life and physics.
   Schema();
 
   // Defining the same thing again does nothing, but another thing of the same name is an Error.

@@ -44,7 +44,7 @@ constexpr auto named_types = std::to_array<Named>({
 });
 
 Names form_names() {
-  return {"table", "list", "single"};
+  return {"table", "list", "single", "keyed"};
 }
 
 // Calls visit(type, offset, initial value) for each part of an array or a record.
@@ -255,6 +255,9 @@ Type read_record(const Reader& description, Origin origin) {
   if (const auto given = description.find("form")) {
     form = static_cast<Form>(given->choice(form_names()));
     if (form == Form::single && fields.size() != 1) given->fail("this form needs a single field");
+    if (form == Form::keyed && (fields.empty() || fields[0].type->kind != Kind::text)) {
+      given->fail("this form needs a first field that is text");
+    }
   }
   return record_of(std::move(fields), form);
 }

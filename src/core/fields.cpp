@@ -52,24 +52,12 @@ void read_real(const Type& type, void* value, const Reader& from, Range range) {
   as<float>(value) = static_cast<float>(number);
 }
 
-bool is_keyed(const Type& type) {
-  if (type.kind != Kind::list || type.element->form != Form::table) return false;
-  const std::vector<Field>& fields = type.element->fields;
-  return fields.size() > 1 && fields[0].name == "key" && fields[0].type->kind == Kind::text;
-}
-
-const std::string& key_of(const Type& list, const void* item) {
-  return *static_cast<const std::string*>(offset_by(item, list.element->fields[0].offset));
-}
-
 // Each member amends the item that has its key, or adds one.
 void read_keyed(const Type& type, void* value, const Reader& from, const Symbols& symbols,
                 Range range) {
   for (const Reader& given : from.members()) {
-    const Items items(type, value);
-    std::size_t at = 0;
-    while (at < items.count && key_of(type, items[at]) != given.key()) ++at;
-    if (at == items.count) type.resize(value, at + 1);
+    const std::size_t at = place_of_key(type, value, given.key());
+    if (at == Items(type, value).count) type.resize(value, at + 1);
     void* item = const_cast<void*>(Items(type, value)[at]);
     read_fields(*type.element, item, given, symbols, range);
     as<std::string>(offset_by(item, type.element->fields[0].offset)) = given.key();
@@ -155,6 +143,18 @@ Value record_to_value(const Type& type, const void* value, const Symbols& symbol
 Items::Items(const Type& type, const void* value)
     : first(value), count(type.count), stride(type.element->size) {
   if (type.kind == Kind::list) std::tie(first, count) = type.items(value);
+}
+
+bool is_keyed(const Type& type) {
+  return type.kind == Kind::list && type.element->form == Form::keyed;
+}
+
+std::size_t place_of_key(const Type& type, const void* list, std::string_view key) {
+  const Items items(type, list);
+  const std::size_t offset = type.element->fields[0].offset;
+  std::size_t at = 0;
+  while (at < items.count && as<std::string>(offset_by(items[at], offset)) != key) ++at;
+  return at;
 }
 
 void* reset_list(const Type& type, void* list, std::size_t count) {

@@ -51,4 +51,9 @@ void* reset_list(const Type& type, void* list, std::size_t count);
 // The bits of an integer or a choice of any size, extended by its sign if it has one.
 std::int64_t load_integer(const Type& type, const void* value);
 
+// Whether it is a list of records that have Form::keyed.
+bool is_keyed(const Type& type);
+// Of the first item of such a list that has the key, or else the count of its items.
+std::size_t place_of_key(const Type& type, const void* list, std::string_view key);
+
 }  // namespace corrie

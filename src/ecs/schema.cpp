@@ -27,6 +27,11 @@ void check_description(const Type& type) {
   if (type.form == Form::single && type.fields.size() != 1) {
     throw Error(fmt::format("{} has Form::single, so it needs a single field", quote(type.name)));
   }
+  if (type.form == Form::keyed &&
+      (type.fields.empty() || type.fields[0].type->kind != Type::Kind::text)) {
+    throw Error(
+        fmt::format("{} has Form::keyed, so its first field must be text", quote(type.name)));
+  }
   for (const Field& field : type.fields) {
     if (!is_identifier(field.name) ||
         std::ranges::count(type.fields, field.name, &Field::name) > 1) {
@@ -64,20 +69,18 @@ void define_life(Schema& schema) {
 }
 
 void define_physics(Schema& schema) {
+  define_each<AngularVelocity, BodyState, RigidBody, Joint, Robot, RobotJoints, Character, Vehicle>(
+      schema, Role::component);
   schema.define<Collider>(Role::invariant);
   schema.define<Contact>(Role::event);
-  for (const TypePtr& type :
-       {type_of<BodyState>(), type_of<RigidBody>(), type_of<AngularVelocity>(), type_of<Joint>(),
-        type_of<Robot>(), type_of<RobotJoints>(), type_of<Character>(), type_of<Vehicle>()}) {
-    schema.define(type, Role::component);
+  for (const auto* solid : {"collider", "rigid_body", "robot"}) {
+    for (const auto* part : {"body", "position", "rotation"}) schema.imply(solid, part);
   }
-  for (const char* solid : {"collider", "rigid_body", "robot"}) {
-    for (const char* part : {"body", "rotation"}) schema.imply(solid, part);
+  for (const auto* moving : {"rigid_body", "robot"}) {
+    for (const auto* part : {"velocity", "angular_velocity"}) schema.imply(moving, part);
+    schema.never_together(moving, "mover");
   }
-  for (const char* moving : {"rigid_body", "robot"}) {
-    for (const char* part : {"velocity", "angular_velocity"}) schema.imply(moving, part);
-    if (schema.find("mover") != nullptr) schema.never_together(moving, "mover");
-  }
+  schema.never_together("robot", "rigid_body");
   schema.imply("robot", "joints");
   schema.imply("character", "rigid_body");
   schema.imply("vehicle", "rigid_body");

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/fields.hpp"
 #include "ecs/store.hpp"
 #include "flavour/catalogue.hpp"
 
@@ -16,6 +17,11 @@ using detail::Draft;
 void merge(const Type& type, Value& old, const Value& given) {
   if (type.form == Form::single) return merge(*type.fields.front().type, old, given);
   const auto* const members = given.get_if<Value::Table>();
+  if (is_keyed(type) && members != nullptr && old.get_if<Value::Table>() != nullptr) {
+    for (const Value::Member& member : *members)
+      merge(*type.element, old[member.key], member.value);
+    return;
+  }
   auto* const items = old.get_if<Value::Array>();
   const bool has_fields = items != nullptr || old.get_if<Value::Table>() != nullptr;
   if (type.kind != Type::Kind::record || members == nullptr || !has_fields) {

@@ -1,6 +1,4 @@
 #include "formats/scene_plan.hpp"
-#include "formats/urdf_reader.hpp"
-#include "world/bodies.hpp"
 
 #include <fmt/core.h>
 
@@ -15,6 +13,8 @@
 #include "core/reader.hpp"
 #include "formats/model_file.hpp"
 #include "voxel/models.hpp"
+#include "formats/urdf_reader.hpp"
+#include "world/flavour_shapes.hpp"
 #include "world/realm_keys.hpp"
 
 namespace corrie {

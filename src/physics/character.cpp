@@ -25,10 +25,13 @@ class Walker {
         step_height_(static_cast<float>(character.step_height)),
         feet_(physics.extent(id).low.y) {}
 
+  // Of what will not get clear of it.
   void get_clear(Vec3& at) const {
     for (int turn = 0; turn < 4; ++turn) {
-      const std::vector<BodyHit> hits =
-          overlaps(physics_, terrain_, {&shape_, at, rotation_}, sieve_);
+      std::vector<BodyHit> hits = overlaps(physics_, terrain_, {&shape_, at, rotation_}, sieve_);
+      std::erase_if(hits, [&](const BodyHit& hit) {
+        return physics_.bodies[hit.body].yields() && hit.normal.y < flat_enough_;
+      });
       if (hits.empty()) return;
       const BodyHit& deepest = *std::ranges::min_element(hits, {}, &BodyHit::distance);
       at = at + (deepest.normal * (skin - deepest.distance)).wide();
@@ -77,6 +80,11 @@ class Walker {
     }
   }
 
+  // What it stands against in that direction.
+  [[nodiscard]] std::optional<BodyHit> obstacle(Vec3 at, Float3 direction) const {
+    return advance(at, direction * (2 * skin), sieve_);
+  }
+
  private:
   std::optional<BodyHit> advance(Vec3& at, Float3 motion, const Sieve& sieve) const {
     const Float3 direction = unit(motion);
@@ -103,9 +111,33 @@ class Walker {
   float flat_enough_, step_height_, feet_;
 };
 
+bool any_awake_near(const Physics& physics, const Body& body) {
+  bool any = false;
+  physics.broad_phase.for_each(body.room.grown(3 * skin),
+                               [&](BodyId other) { any = any || physics.bodies[other].awake; });
+  return any;
+}
+
+// With no more than its strength, nor than would bring the body up to its own speed.
+void lean_on(Physics& physics, const BodyHit& hit, Float3 velocity, float most) {
+  const Body& other = physics.bodies[hit.body];
+  if (other.mobility != Mobility::dynamic || hit.normal.y > 0.9F) return;
+  const Float3 direction = -unit(level(hit.normal));
+  const float wanted = dot(velocity - other.velocity, direction) / other.inverse_mass;
+  if (wanted > 0) physics.push(hit.body, direction * std::min(wanted, most));
+}
+
 }  // namespace
 
+bool is_idle(const Character& character, const Body& body) {
+  return !body.awake && (body.position.y < abyss ||
+                         (character.grounded && !character.jump && character.climb <= 0 &&
+                          character.walk.x == 0 && character.walk.z == 0));
+}
+
 void walk(Character& character, Physics& physics, BodyId id, const Surroundings& around) {
+  if (is_idle(character, physics.bodies[id]) && !any_awake_near(physics, physics.bodies[id]))
+    return;
   const float seconds = around.seconds;
   const Walker walker(character, physics, id, around.terrain);
   Body& body = physics.bodies[id];
@@ -137,6 +169,12 @@ void walk(Character& character, Physics& physics, BodyId id, const Surroundings&
     character.climb = std::clamp<double>(character.climb - pull, -top_speed, top_speed);
     walker.slide(at, stride, true);
     if (walker.slide(at, up * rise, false) && rise > 0) character.climb = 0;
+  }
+  if (character.push_force > 0 && stride != Float3{}) {
+    if (const std::optional<BodyHit> hit = walker.obstacle(at, unit(stride))) {
+      lean_on(physics, *hit, stride * (1 / seconds),
+              static_cast<float>(character.push_force) * seconds);
+    }
   }
   if (ground) {
     const Body& under = physics.bodies[ground->body];

@@ -252,7 +252,8 @@ bool wake_the_touched(Physics& physics) {
     const Pair& pair = physics.pairs[n];
     if (pair.count > 0 && !pair.sensor) touch(pair.a, pair.b);
   }
-  for (const Coupling& joint : physics.joints) touch(joint.a, joint.b);
+  for (const std::uint32_t n : physics.joints_awake())
+    touch(physics.joints[n].a, physics.joints[n].b);
   return physics.awake.size() > before;
 }
 

@@ -11,4 +11,8 @@ void walk(Character& character, Physics& physics, BodyId id, const Surroundings&
 // The body is dynamic, and is given the forces of its springs and tyres.
 void drive(Vehicle& vehicle, Physics& physics, BodyId id, const Surroundings& around);
 
+// Whether that would do nothing, unless something that is awake were to come near.
+bool is_idle(const Character& character, const Body& body);
+bool is_parked(const Vehicle& vehicle, const Physics& physics, BodyId id, const Terrain* terrain);
+
 }  // namespace corrie

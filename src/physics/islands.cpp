@@ -1,7 +1,6 @@
 // Bodies that touch or are joined form an island, which is solved apart from the rest, and sleeps
 // and wakes as one.
-#include <numeric>
-
+#include "core/disjoint_sets.hpp"
 #include "physics/stages.hpp"
 
 namespace corrie {
@@ -9,27 +8,6 @@ namespace {
 
 constexpr std::size_t batch_bodies = 192;  // enough to fill the lanes, and few enough for the cache
 constexpr float time_to_sleep = 0.5F;
-
-class Sets {
- public:
-  explicit Sets(std::size_t count) : parents_(count) {
-    std::iota(parents_.begin(), parents_.end(), 0);
-  }
-
-  // The lowest of its set.
-  std::uint32_t find(std::uint32_t n) {
-    while (parents_[n] != n) n = parents_[n] = parents_[parents_[n]];
-    return n;
-  }
-  void unite(std::uint32_t a, std::uint32_t b) {
-    a = find(a);
-    b = find(b);
-    parents_[std::max(a, b)] = std::min(a, b);
-  }
-
- private:
-  std::vector<std::uint32_t> parents_;
-};
 
 // A constraint, and a body of its island.
 struct Tie {
@@ -72,12 +50,12 @@ std::vector<Batch> find_islands(Physics& physics) {
   slots.resize(physics.bodies.size());
   for (std::uint32_t n = 0; n < awake.size(); ++n) slots[awake[n]] = n;
 
-  Sets sets(awake.size());
+  DisjointSets sets(awake.size());
   const auto tie = [&](BodyId a, BodyId b, std::uint32_t index, std::vector<Tie>& ties) {
     const auto active = [&](BodyId id) {
       return physics.bodies[id].awake && physics.bodies[id].yields();
     };
-    if (active(a) && active(b)) sets.unite(slots[a], slots[b]);
+    if (active(a) && active(b)) sets.join(slots[a], slots[b]);
     if (!active(a) && !active(b)) return;
     const auto [ours, other] = active(a) ? std::pair(a, b) : std::pair(b, a);
     ties.push_back({index, slots[ours]});
@@ -90,12 +68,12 @@ std::vector<Batch> find_islands(Physics& physics) {
     const Pair& pair = physics.pairs[n];
     if (pair.count > 0 && !pair.sensor) tie(pair.a, pair.b, n, pairs);
   }
-  for (std::uint32_t n = 0; n < physics.joints.size(); ++n) {
+  for (const std::uint32_t n : physics.joints_awake()) {
     tie(physics.joints[n].a, physics.joints[n].b, n, joints);
   }
   for (const BodyId id : awake) {
     const std::uint32_t robot = physics.bodies[id].robot;
-    if (robot != nowhere) sets.unite(slots[id], slots[physics.robots[robot].bodies[0]]);
+    if (robot != nowhere) sets.join(slots[id], slots[physics.robots[robot].bodies[0]]);
   }
 
   struct Root {

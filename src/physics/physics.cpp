@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
+
 #include "corrie/error.hpp"
 #include "physics/stages.hpp"
 
@@ -264,6 +266,27 @@ void Physics::disturb(const Extent& region) {
     wake(id);
     bodies[id].stale = bodies[id].awake;
   }
+}
+
+bool Physics::any_near(const Extent& region) const {
+  bool any = false;
+  broad_phase.for_each(region.grown(contact_margin), [&](BodyId /*id*/) { any = true; });
+  return any;
+}
+
+std::vector<std::uint32_t> Physics::joints_awake() const {
+  std::vector<std::uint32_t> found;
+  if (joints.size() <= 8 * awake.size()) {
+    found.resize(joints.size());
+    std::iota(found.begin(), found.end(), 0U);
+    return found;
+  }
+  for (const BodyId id : awake) {
+    for (auto [at, end] = joints_of.equal_range(id); at != end; ++at) found.push_back(at->second);
+  }
+  std::ranges::sort(found);
+  found.erase(std::ranges::unique(found).begin(), found.end());
+  return found;
 }
 
 Extent Physics::extent(BodyId id) const {

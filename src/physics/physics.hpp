@@ -80,6 +80,7 @@ class Physics {
   void wake(BodyId id);
   // Something there has changed.
   void disturb(const Extent& region);
+  [[nodiscard]] bool any_near(const Extent& region) const;
 
   void step(const Surroundings& around);
 
@@ -101,6 +102,8 @@ class Physics {
   // For the stages of a step.
   [[nodiscard]] std::optional<Extent> new_room(BodyId id) const;
   void set_room(BodyId id, const Extent& room);
+  // Those that have a body awake, in order, and perhaps others.
+  [[nodiscard]] std::vector<std::uint32_t> joints_awake() const;
   void pose_links(std::uint32_t index, Posture& posture);
 
   // State.

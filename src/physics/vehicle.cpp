@@ -45,31 +45,56 @@ void exert(Body& body, Float3 force, Float3 arm) {
   body.torque += cross(arm, force);
 }
 
+float reach_of(const Vehicle& vehicle) {
+  return static_cast<float>(vehicle.travel + vehicle.wheel_radius);
+}
+
+std::optional<BodyHit> ground_under(const Wheel& wheel, const Vehicle& vehicle,
+                                    const Physics& physics, BodyId id, const Terrain* terrain) {
+  const Body& body = physics.bodies[id];
+  const Shape& shape = *physics.shapes[id];
+  const Float3 mount = body.rotation * (Float3::of(wheel.position) - shape.centre);
+  return cast_ray(physics, terrain, body.position + mount.wide(), body.rotation * Float3{0, -1, 0},
+                  reach_of(vehicle),
+                  {.mask = shape.source.mask, .layer = shape.source.layer, .except = id});
+}
+
+double compression_at(const std::optional<BodyHit>& hit, const Vehicle& vehicle) {
+  return hit ? std::clamp((reach_of(vehicle) - hit->distance) / vehicle.travel, 0., 1.) : 0;
+}
+
 }  // namespace
+
+// Its wheels reach outside its room, so no change under them would wake it.
+bool is_parked(const Vehicle& vehicle, const Physics& physics, BodyId id, const Terrain* terrain) {
+  const Body& body = physics.bodies[id];
+  if (body.awake || body.position.y < abyss) return !body.awake;
+  return vehicle.throttle == 0 && std::ranges::all_of(vehicle.wheels, [&](const Wheel& wheel) {
+           const auto hit = ground_under(wheel, vehicle, physics, id, terrain);
+           return std::abs(compression_at(hit, vehicle) - wheel.compression) * vehicle.travel <
+                      0.01 &&
+                  (!hit || physics.bodies[hit->body].stands_still());
+         });
+}
 
 void drive(Vehicle& vehicle, Physics& physics, BodyId id, const Surroundings& around) {
   Body& body = physics.bodies[id];
   if (body.mobility != Mobility::dynamic || vehicle.wheels.empty()) return;
-  if (vehicle.throttle != 0) physics.wake(id);
-  if (!body.awake) return;
-  const Shape& shape = *physics.shapes[id];
+  if (is_parked(vehicle, physics, id, around.terrain)) return;
+  if (!body.awake || vehicle.throttle != 0) physics.wake(id);
   const Mat3 axes = body.rotation.matrix();
   const auto wheels = static_cast<float>(vehicle.wheels.size());
   const float mass = 1 / (body.inverse_mass * wheels);  // that each wheel carries
   const auto driven = static_cast<float>(std::ranges::count(vehicle.wheels, true, &Wheel::driven));
   const float thrust = run_engine(vehicle, dot(body.velocity, axes.x)) / std::max(driven, 1.F);
-  const auto travel = static_cast<float>(vehicle.travel);
-  const float reach = travel + static_cast<float>(vehicle.wheel_radius);
+  const float reach = reach_of(vehicle);
   const auto rate = static_cast<float>(full_turn * vehicle.frequency);
   const Float3 steered = axes.x * static_cast<float>(cosine(vehicle.steer)) -
                          axes.z * static_cast<float>(sine(vehicle.steer));
-  const Sieve sieve = {.mask = shape.source.mask, .layer = shape.source.layer, .except = id};
 
   for (Wheel& wheel : vehicle.wheels) {
-    const Float3 mount = axes * (Float3::of(wheel.position) - shape.centre);
-    const auto hit =
-        cast_ray(physics, around.terrain, body.position + mount.wide(), -axes.y, reach, sieve);
-    wheel.compression = hit ? std::min((reach - hit->distance) / travel, 1.F) : 0;
+    const auto hit = ground_under(wheel, vehicle, physics, id, around.terrain);
+    wheel.compression = compression_at(hit, vehicle);
     if (!hit) continue;
     Body& ground = physics.bodies[hit->body];
     const Float3 arm = Float3::of(hit->point - body.position);

@@ -1,5 +1,6 @@
 corrie_module(world
   SOURCES
+    bodies.cpp
     bodies_follow.cpp
     bodies_stage.cpp
     bodies_turn.cpp
@@ -10,6 +11,7 @@ corrie_module(world
     condition.cpp
     dispatch.cpp
     entity_commands.cpp
+    flavour_shapes.cpp
     founding.cpp
     history.cpp
     life_commands.cpp

@@ -3,32 +3,16 @@
 // To follow twice is to follow once, so it does not matter how often it is done.
 #pragma once
 
-#include <array>
+#include <exception>
 #include <unordered_map>
 #include <utility>
 #include <vector>
 
 #include "core/page.hpp"
-#include "corrie/flavours.hpp"
 #include "physics/physics.hpp"
+#include "world/flavour_shapes.hpp"
 
 namespace corrie {
-
-// A cache of the shapes of a world's flavours.
-class FlavourShapes {
- public:
-  // Null for a flavour with no collider. Throws Error if its collider makes no sense.
-  const ShapePtr& of(const Flavours& flavours, FlavourId flavour, bool moving);
-  // Whether any flavour has a collider or a robot. It throws likewise.
-  bool any_in(const Flavours& flavours);
-
- private:
-  void renew(const Flavours& flavours);
-
-  Flavours flavours_;
-  std::vector<std::array<ShapePtr, 2>> shapes_;
-  bool any_ = false;
-};
 
 struct Bodies {
   Bodies() = default;
@@ -39,13 +23,17 @@ struct Bodies {
   [[nodiscard]] BodyId find(Entity entity) const;
   // Those that can move; a robot counts once.
   [[nodiscard]] std::size_t count() const;
+  // To the copies of their entities, in a copy of the realm.
+  void hand_over(std::span<const Entity> from, std::span<const Entity> to);
 
   Physics physics;
 
-  // Caches.
+  // Caches. Each entity that has a BodyState or a Joint is listed once it has been followed, with
+  // nowhere if it has nothing in the simulation, so that a count shows whether any has gone.
   std::unordered_map<std::uint64_t, BodyId> ids;
   std::unordered_map<std::uint64_t, std::uint32_t> joint_ids;
-  Hash content = 0;  // of the flavours that were last followed
+  Hash census = 0;     // of what can change a body without a write to its entity
+  bool rejoin = true;  // whether a body has come or gone since the joints were followed
 };
 
 class Follower {
@@ -60,7 +48,8 @@ class Follower {
         realm_(realm),
         gravity_(gravity) {}
 
-  // All that has changed since the world's clock showed that tick.
+  // All that has changed since the world's clock showed that tick. An entity that cannot be a body
+  // as it is is an Error, once the others have been followed.
   void follow(std::uint64_t since);
   // One entity, which may have gone. One that cannot be a body as it is is an Error, and changes
   // nothing.
@@ -72,12 +61,18 @@ class Follower {
   [[nodiscard]] Query rows() const { return std::as_const(entities_).query().in(realm_); }
   [[nodiscard]] bool is_here(Entity entity) const;
 
+  [[nodiscard]] std::vector<Entity> changed_since(std::uint64_t since) const;
   void follow_row(Entity entity);
   void follow_body(Entity entity, const ShapePtr& shape, const RigidBody* rigid);
-  void follow_robot(Entity entity, const Robot& model);
+  void follow_robot(Entity entity, const Robot& model, bool same_model);
   void follow_joint(Entity entity, const Joint* joint);
-  void follow_joints();
-  void drop(Entity entity);
+  void follow_joints(std::uint64_t since);
+  void follow_sleep(Entity entity);
+  // Removes the body that it had, and notes the one that it has instead.
+  void replace(Entity entity, BodyId id);
+  void forget(Entity entity);
+  void forget_the_gone();
+  void keep_going(Entity entity, FunctionRef<void()> work);
 
   Page<Bodies>& page_;
   Entities& entities_;
@@ -85,12 +80,14 @@ class Follower {
   FlavourShapes& shapes_;
   RealmIndex realm_;
   double gravity_;
+  std::exception_ptr failure_;
 };
 
 // One realm's part of a tick. Those of different realms may run at once, but not begin or end so.
 class BodyTurn {
  public:
-  BodyTurn(Page<Bodies>& bodies, const Entities& entities, RealmIndex realm);
+  BodyTurn(Page<Bodies>& bodies, const Entities& entities, RealmIndex realm,
+           const Terrain& terrain);
 
   [[nodiscard]] bool idle() const { return bodies_ == nullptr; }
   // Takes more steps for more time, and never longer ones.

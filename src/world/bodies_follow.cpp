@@ -4,6 +4,7 @@
 #include "core/reader.hpp"
 #include "core/text.hpp"
 #include "corrie/error.hpp"
+#include "corrie/movement.hpp"
 #include "world/bodies.hpp"
 
 namespace corrie {
@@ -14,17 +15,25 @@ T or_default(const T* value) {
   return value != nullptr ? *value : T{};
 }
 
-Placement wanted_placement(const Entities& entities, Entity entity, bool moving) {
-  Placement wanted = {or_default(entities.get<Position>(entity)),
-                      Quat::of(or_default(entities.get<Rotation>(entity))).normalised()};
-  if (!moving) return wanted;
+Placement placement_of(Vec3 position, Rotation rotation, Vec3 velocity, Vec3 spin) {
   const auto within = [](Vec3 v, double most) {
     return Float3::of(
         capped(lesser(greater(Double3::of(v), {-1e9, -1e9, -1e9}), {1e9, 1e9, 1e9}), most));
   };
-  wanted.velocity = within(or_default(entities.get<Velocity>(entity)), top_speed);
-  wanted.spin = within(or_default(entities.get<AngularVelocity>(entity)), top_spin);
-  return wanted;
+  return {position, Quat::of(rotation).normalised(), within(velocity, top_speed),
+          within(spin, top_spin)};
+}
+
+Placement wanted_placement(const Entities& entities, Entity entity, bool moving) {
+  return placement_of(or_default(entities.get<Position>(entity)),
+                      or_default(entities.get<Rotation>(entity)),
+                      or_default(moving ? entities.get<Velocity>(entity) : nullptr),
+                      or_default(moving ? entities.get<AngularVelocity>(entity) : nullptr));
+}
+
+RigidBody as_walked(RigidBody rigid, const Character* character) {
+  rigid.kinematic = rigid.kinematic || character != nullptr;
+  return rigid;
 }
 
 // As alike as rounding leaves them.
@@ -76,72 +85,6 @@ bool same(const T& a, const T& b) {
 
 }  // namespace
 
-void FlavourShapes::renew(const Flavours& flavours) {
-  if (&flavours.catalogue() == &flavours_.catalogue()) return;
-  std::vector<std::array<ShapePtr, 2>> shapes(flavours.size() + 1);
-  bool any = false;
-  for (FlavourId id = {1}; id.number <= flavours.size(); ++id.number) {
-    const auto* collider = flavours.get<Collider>(id);
-    any = any || collider != nullptr || flavours.get<Robot>(id) != nullptr;
-    if (collider == nullptr) continue;
-    // Flavours that inherit a collider share it, as does one that an edit left alone.
-    const auto reuse = [&](const Flavours& from, const std::vector<std::array<ShapePtr, 2>>& made) {
-      for (FlavourId other = {1}; other.number < made.size(); ++other.number) {
-        if (made[other.number][0] && from.get<Collider>(other) == collider)
-          shapes[id.number] = made[other.number];
-      }
-    };
-    reuse(flavours_, shapes_);
-    reuse(flavours, shapes);
-    try {
-      if (!shapes[id.number][0])
-        shapes[id.number][0] = std::make_shared<const Shape>(*collider, false);
-    } catch (const Error& error) {
-      const Value* given = flavours.definition(id).find("collider");
-      fail_at(given != nullptr ? given->place() : Place(),
-              fmt::format("in flavour {}, {}", quote(flavours.name(id)), error.what()));
-    }
-  }
-  flavours_ = flavours;
-  shapes_ = std::move(shapes);
-  any_ = any;
-}
-
-bool FlavourShapes::any_in(const Flavours& flavours) {
-  renew(flavours);
-  return any_;
-}
-
-const ShapePtr& FlavourShapes::of(const Flavours& flavours, FlavourId flavour, bool moving) {
-  static const ShapePtr none;
-  if (!any_in(flavours) || flavour.number >= shapes_.size()) return none;
-  auto& [whole, split] = shapes_[flavour.number];
-  if (!whole || !moving || !has_mesh(whole->source)) return whole;
-  if (!split) split = std::make_shared<const Shape>(whole->source, true);
-  return split;
-}
-
-Bodies::Bodies(Physics loaded) : physics(std::move(loaded)) {
-  for (BodyId id = 1; id < physics.bodies.size(); ++id) {
-    const Body& body = physics.bodies[id];
-    if (body.present() && body.link == 0) ids[body.owner.id()] = id;
-  }
-  for (std::uint32_t index = 0; index < physics.joints.size(); ++index) {
-    if (physics.joints[index].owner) joint_ids[physics.joints[index].owner.id()] = index;
-  }
-}
-
-BodyId Bodies::find(Entity entity) const {
-  const auto at = ids.find(entity.id());
-  return at != ids.end() ? at->second : nowhere;
-}
-
-std::size_t Bodies::count() const {
-  return std::ranges::count_if(physics.bodies, [](const Body& body) {
-    return body.mobility > Mobility::fixed && body.link == 0;
-  });
-}
-
 const Bodies& Follower::bodies() const {
   static const Bodies none;
   return page_ ? *page_ : none;
@@ -156,13 +99,43 @@ bool Follower::is_here(Entity entity) const {
   return entities_.alive(entity) && entities_.realm_of(entity) == realm_;
 }
 
-void Follower::drop(Entity entity) {
-  const BodyId id = bodies().find(entity);
-  if (id == nowhere) return;
+void Follower::replace(Entity entity, BodyId id) {
+  const auto known = bodies().ids.find(entity.id());
+  if (known != bodies().ids.end() && known->second == id) return;
+  const BodyId old = bodies().find(entity);
   Bodies& own = write();
-  own.ids.erase(entity.id());
-  const std::uint32_t robot = own.physics.bodies[id].robot;
-  robot != nowhere ? own.physics.remove_robot(robot) : own.physics.remove(id);
+  own.ids[entity.id()] = id;
+  own.rejoin = true;
+  if (old == nowhere) return;
+  const std::uint32_t robot = own.physics.bodies[old].robot;
+  robot != nowhere ? own.physics.remove_robot(robot) : own.physics.remove(old);
+}
+
+void Follower::forget(Entity entity) {
+  if (!bodies().ids.contains(entity.id())) return;
+  replace(entity, nowhere);
+  write().ids.erase(entity.id());
+}
+
+void Follower::forget_the_gone() {
+  std::vector<std::pair<BodyId, Entity>> gone;
+  for (const auto& [number, id] : bodies().ids) {
+    const Entity entity(number);
+    if (!is_here(entity) || entities_.get<BodyState>(entity) == nullptr)
+      gone.emplace_back(id, entity);
+  }
+  std::ranges::sort(gone);
+  for (const auto& [id, entity] : gone) forget(entity);
+}
+
+void Follower::keep_going(Entity entity, FunctionRef<void()> work) {
+  try {
+    work();
+  } catch (const Error& error) {
+    if (failure_) return;
+    failure_ =
+        std::make_exception_ptr(Error(fmt::format("in entity {}, {}", entity.id(), error.what())));
+  }
 }
 
 void Follower::follow_body(Entity entity, const ShapePtr& shape, const RigidBody* rigid) {
@@ -174,22 +147,20 @@ void Follower::follow_body(Entity entity, const ShapePtr& shape, const RigidBody
            (body.mobility != Mobility::fixed) == (rigid != nullptr);
   };
   if (id == nowhere || !fits(bodies().physics)) {
-    const BodyId made = write().physics.add(
-        {shape, wanted, rigid != nullptr ? std::optional(*rigid) : std::nullopt, entity});
-    drop(entity);
-    write().ids[entity.id()] = made;
-    return;
+    return replace(entity, write().physics.add(
+                               {shape, wanted,
+                                rigid != nullptr ? std::optional(*rigid) : std::nullopt, entity}));
   }
   if (rigid != nullptr && !bodies().physics.bodies[id].obeys(*rigid))
     write().physics.set(id, *rigid);
   if (!alike(wanted, bodies().physics.placement(id))) write().physics.place(id, wanted);
 }
 
-void Follower::follow_robot(Entity entity, const Robot& model) {
+void Follower::follow_robot(Entity entity, const Robot& model, bool same_model) {
   const BodyId id = bodies().find(entity);
   std::uint32_t index = id != nowhere ? bodies().physics.bodies[id].robot : nowhere;
-  const bool known =
-      index != nowhere && same(model, bodies().physics.robots[index].mechanism->source);
+  const bool known = index != nowhere &&
+                     (same_model || same(model, bodies().physics.robots[index].mechanism->source));
   Articulation robot = known ? bodies().physics.robots[index]
                              : Articulation(std::make_shared<const Mechanism>(model));
   const RobotJoints given = or_default(entities_.get<RobotJoints>(entity));
@@ -199,8 +170,7 @@ void Follower::follow_robot(Entity entity, const Robot& model) {
   const bool differed = assign(robot, model, given);
   if (!known) {
     index = write().physics.add(std::move(robot), entity);
-    drop(entity);
-    write().ids[entity.id()] = bodies().physics.robots[index].bodies[0];
+    replace(entity, bodies().physics.robots[index].bodies[0]);
   } else if (moved || differed) {
     write().physics.robots[index] = std::move(robot);
     write().physics.repose(index);
@@ -209,14 +179,32 @@ void Follower::follow_robot(Entity entity, const Robot& model) {
   if (!same(shown, given)) entities_.add(entity, shown);
 }
 
+// What the grid moves is a fixed body, which follows it.
 void Follower::follow_row(Entity entity) {
-  if (const auto* model = entities_.get<Robot>(entity)) return follow_robot(entity, *model);
+  if (!bodies().ids.contains(entity.id())) replace(entity, nowhere);
+  const bool ours = entities_.get<Mover>(entity) == nullptr;
+  if (const auto* model = entities_.get<Robot>(entity); model != nullptr && ours) {
+    return follow_robot(entity, *model, false);
+  }
   std::optional<RigidBody> rigid;
-  if (const auto* own = entities_.get<RigidBody>(entity)) rigid = *own;
-  if (rigid && entities_.get<Character>(entity) != nullptr) rigid->kinematic = true;
+  if (const auto* own = entities_.get<RigidBody>(entity); own != nullptr && ours) {
+    rigid = as_walked(*own, entities_.get<Character>(entity));
+  }
   const ShapePtr& shape =
       shapes_.of(flavours_, or_default(entities_.get<FlavourId>(entity)), rigid.has_value());
-  shape ? follow_body(entity, shape, rigid ? &*rigid : nullptr) : drop(entity);
+  shape ? follow_body(entity, shape, rigid ? &*rigid : nullptr) : replace(entity, nowhere);
+}
+
+// New orders may set it going.
+void Follower::follow_sleep(Entity entity) {
+  const BodyId id = bodies().find(entity);
+  if (id == nowhere || bodies().physics.bodies[id].mobility == Mobility::fixed) return;
+  const bool asleep = entities_.get<BodyState>(entity)->asleep;
+  const bool steered =
+      entities_.get<Character>(entity) != nullptr || entities_.get<Vehicle>(entity) != nullptr;
+  if (!bodies().physics.bodies[id].awake && (steered || !asleep)) write().physics.wake(id);
+  if (asleep && bodies().physics.bodies[id].awake)
+    entities_.write<BodyState>(entity)->asleep = false;
 }
 
 // A joint waits while either of its bodies is missing.
@@ -236,35 +224,49 @@ void Follower::follow_joint(Entity entity, const Joint* joint) {
     made_from = hasher.add(joint->kind, body, to).result();
   }
   const bool wanted = body != nowhere && to != nowhere;
-  if (const auto at = bodies().joint_ids.find(entity.id()); at != bodies().joint_ids.end()) {
+  const auto at = bodies().joint_ids.find(entity.id());
+  const bool listed = at != bodies().joint_ids.end();
+  // One that broke, or lost a body, has left its place to be taken by another.
+  if (listed && at->second != nowhere && bodies().physics.joints[at->second].owner == entity) {
     const std::uint32_t index = at->second;
     Coupling made = bodies().physics.joints[index];
-    if (made.owner == entity && wanted && made.made_from == made_from) {
+    if (wanted && made.made_from == made_from) {
       if (made.take_settings(*joint)) write().physics.adjust(index, *joint);
       return;
     }
-    if (made.owner == entity) write().physics.unjoin(index);
-    write().joint_ids.erase(entity.id());
+    write().physics.unjoin(index);
   }
+  if (joint == nullptr && listed) write().joint_ids.erase(entity.id());
+  if (joint != nullptr && !listed) write().joint_ids[entity.id()] = nowhere;
   if (!wanted) return;
   const std::uint32_t index = write().physics.join(body, to, *joint, entity);
   write().physics.joints[index].made_from = made_from;
   write().joint_ids[entity.id()] = index;
 }
 
-void Follower::follow_joints() {
-  for (std::size_t n = 0; n < bodies().physics.joints.size(); ++n) {
-    const Entity owner = bodies().physics.joints[n].owner;
-    if (owner && (!is_here(owner) || entities_.get<Joint>(owner) == nullptr))
-      follow_joint(owner, nullptr);
+void Follower::follow_joints(std::uint64_t since) {
+  const std::size_t count = rows().with<Joint>().count();
+  if (count == bodies().joint_ids.size() &&
+      (count == 0 || (!bodies().rejoin && rows().since(since).changed<Joint>().count() == 0))) {
+    return;
   }
-  rows().each([&](Entity entity, const Joint& joint) { follow_joint(entity, &joint); });
+  std::vector<std::pair<std::uint32_t, Entity>> gone;
+  for (const auto& [number, index] : bodies().joint_ids) {
+    const Entity owner(number);
+    if (!is_here(owner) || entities_.get<Joint>(owner) == nullptr) gone.emplace_back(index, owner);
+  }
+  std::ranges::sort(gone);
+  for (const auto& [index, owner] : gone) follow_joint(owner, nullptr);
+  rows().each([&](Entity entity, const Joint& joint) {
+    keep_going(entity, [&] { follow_joint(entity, &joint); });
+  });
+  if (bodies().rejoin) write().rejoin = false;
 }
 
 void Follower::follow(Entity entity) {
   if (!is_here(entity)) {
     follow_joint(entity, nullptr);
-    return drop(entity);
+    return forget(entity);
   }
   const auto* joint = entities_.get<Joint>(entity);
   const bool solid = entities_.get<BodyState>(entity) != nullptr;
@@ -284,45 +286,64 @@ void Follower::follow(Entity entity) {
       }
     }
   }
-  solid ? follow_row(entity) : drop(entity);
+  solid ? follow_row(entity) : forget(entity);
   follow_joint(entity, joint);
-  // New orders may set it going.
-  const bool steered =
-      entities_.get<Character>(entity) != nullptr || entities_.get<Vehicle>(entity) != nullptr;
-  if (const BodyId id = bodies().find(entity); steered && id != nowhere) write().physics.wake(id);
+  follow_sleep(entity);
+}
+
+// Most rows that were written were written by the last tick, and agree with their bodies.
+std::vector<Entity> Follower::changed_since(std::uint64_t since) const {
+  std::vector<Entity> changed;
+  const auto note = [&](Entity entity) { changed.push_back(entity); };
+  const auto solid = [&] { return Query(rows().since(since).with<BodyState>()); };
+  const Physics& physics = bodies().physics;
+  solid().changed<Position, Rotation, Velocity, AngularVelocity, RigidBody>().each(
+      [&](Entity entity, const Position& position, const Rotation& rotation,
+          const Velocity& velocity, const AngularVelocity& spin, const RigidBody& rigid,
+          const Character* character) {
+        const BodyId id = bodies().find(entity);
+        if (id == nowhere || !physics.bodies[id].obeys(as_walked(rigid, character)) ||
+            !alike(placement_of(position, rotation, velocity, spin), physics.placement(id))) {
+          note(entity);
+        }
+      });
+  solid().without<RigidBody, Robot>().changed<Position, Rotation, BodyState>().each(note);
+  solid().changed<Robot>().each(note);
+  solid().changed<FlavourId>().each(note);
+  return changed;
 }
 
 void Follower::follow(std::uint64_t since) {
   const std::size_t solid = rows().with<BodyState>().count();
-  if (solid == 0 && bodies().ids.empty()) return;
+  if (solid == 0 && !page_) return;
 
+  const Hash census = Hasher()
+                          .add(flavours_.hash(), gravity_, rows().with<Character>().count(),
+                               solid - rows().with<BodyState, RigidBody>().count())
+                          .result();
   std::vector<Entity> changed;
-  const auto note = [&](Query& query) {
-    query.with<BodyState>().each_span([&](std::span<const Entity> some) {
-      changed.insert(changed.end(), some.begin(), some.end());
-    });
-  };
-  if (const Hash content = flavours_.hash(); !page_ || content != bodies().content) {
-    Query all = rows();
-    note(all);
-    write().content = content;
-  } else {
-    note(rows().since(since).changed<Position, Rotation, BodyState>());
-    note(rows().since(since).changed<Velocity, AngularVelocity, RigidBody>());
-    note(rows().since(since).changed<Velocity, AngularVelocity, Robot, RobotJoints>());
-    note(rows().since(since).changed<FlavourId>());
+  if (census != bodies().census) {
+    rows().with<BodyState>().each([&](Entity entity) { changed.push_back(entity); });
+    write().census = census;
   }
-  // Only then can any have gone.
-  const auto arrived =
-      std::ranges::any_of(changed, [&](Entity e) { return bodies().find(e) == nowhere; });
-  if (arrived || solid != bodies().ids.size()) {
-    for (BodyId id = 1; id < bodies().physics.bodies.size(); ++id) {
-      const Entity owner = bodies().physics.bodies[id].owner;
-      if (owner && (!is_here(owner) || entities_.get<BodyState>(owner) == nullptr)) drop(owner);
-    }
+  // Whether or not all are followed, the new come in one order.
+  const std::vector<Entity> written = changed_since(since);
+  changed.insert(changed.begin(), written.begin(), written.end());
+  for (const Entity entity : changed) keep_going(entity, [&] { follow_row(entity); });
+
+  changed.clear();
+  rows()
+      .since(since)
+      .with<BodyState, Robot>()
+      .without<Mover>()
+      .changed<Position, Rotation, Velocity, AngularVelocity, RobotJoints>()
+      .each([&](Entity entity) { changed.push_back(entity); });
+  for (const Entity entity : changed) {
+    keep_going(entity, [&] { follow_robot(entity, *entities_.get<Robot>(entity), true); });
   }
-  for (const Entity entity : changed) follow_row(entity);
-  follow_joints();
+  if (solid != bodies().ids.size()) forget_the_gone();
+  follow_joints(since);
+  if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
 }
 
 }  // namespace corrie

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "ecs/realm_rows.hpp"
+#include "ecs/store.hpp"
+#include "world/bodies.hpp"
 #include "world/checks.hpp"
 #include "world/entity_commands.hpp"
 
@@ -72,21 +75,30 @@ bool is_risky(const State& state, const Schedule::Entry& entry) {
 }  // namespace
 
 void follow_bodies(State& state, std::span<const RealmIndex> realms) {
+  std::exception_ptr failure;
   for (const RealmIndex index : realms) {
     if (!may_have_bodies(state, index)) continue;
-    follower(state, index).follow(std::max<std::uint64_t>(state.realms[index].pace.visited, 1) - 1);
+    try {
+      follower(state, index)
+          .follow(std::max<std::uint64_t>(state.realms[index].pace.visited, 1) - 1);
+    } catch (const Error&) {
+      if (!failure) failure = std::current_exception();
+    }
   }
+  if (failure) std::rethrow_exception(failure);
 }
 
 void move_bodies(State& state, std::span<const RealmIndex> realms, std::uint64_t tick) {
-  follow_bodies(state, realms);
   Entities& entities = state.population.entities;
   std::vector<std::pair<RealmIndex, BodyTurn>> turns;
   for (const RealmIndex index : realms) {
     if (!state.realms[index].realm->bodies()) continue;
-    BodyTurn turn(state.realms.write(index).realm.write().bodies(), entities, index);
+    Realm& realm = state.realms.write(index).realm.write();
+    BodyTurn turn(realm.bodies(), entities, index, realm.terrain());
     if (!turn.idle()) turns.emplace_back(index, std::move(turn));
   }
+  if (turns.empty()) return;
+  entities.store().now = detail::stamp_of(tick, detail::fence_step);
   const auto gravity_in = [&](RealmIndex index) {
     return state.realms[index].realm->settings()->constants.gravity;
   };
@@ -121,13 +133,9 @@ Outcome with_bodies(State& state, const Schedule::Entry& entry, RealmIndex realm
       if (entities.alive(subject) && entities.realm_of(subject) != home) {
         follow(state, entities.realm_of(subject), subject);
       }
-    } else if (is_about_realms(entry.action)) {
+    } else if (is_about_realms(entry.action) || std::holds_alternative<Tune>(entry.action)) {
       const RealmIndex changed = outcome.realm ? outcome.realm->index : realm;
       follow_bodies(state, {&changed, 1});
-    } else if (std::holds_alternative<Tune>(entry.action)) {
-      if (state.realms[realm].realm->bodies())
-        state.realms.write(realm).realm.write().bodies().write().content = 0;
-      follow_bodies(state, {&realm, 1});
     } else if (std::holds_alternative<SetFlavour>(entry.action) || flavour_made_by(entry.action)) {
       follow_flavours(state);
     } else {
@@ -141,6 +149,12 @@ Outcome with_bodies(State& state, const Schedule::Entry& entry, RealmIndex realm
     fail_at(entry.place, fmt::format("in {}, {}", op_of(entry.action), error.what()));
   }
   return outcome;
+}
+
+void copy_bodies(State& state, RealmIndex from, RealmIndex to, std::span<const Entity> copies) {
+  if (!state.realms[to].realm->bodies()) return;
+  state.realms.write(to).realm.write().bodies().write().hand_over(
+      entities_in(state.population.entities, from), copies);
 }
 
 void push(Entities& entities, Entity entity, const Reader& impulse) {

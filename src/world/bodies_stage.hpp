@@ -17,6 +17,10 @@ void move_bodies(World::State& state, std::span<const RealmIndex> realms, std::u
 Outcome with_bodies(World::State& state, const Schedule::Entry& entry, RealmIndex realm,
                     FunctionRef<Outcome()> work);
 
+// A realm has been made a copy of another: its bodies now belong to the copies of the entities.
+void copy_bodies(World::State& state, RealmIndex from, RealmIndex to,
+                 std::span<const Entity> copies);
+
 // Adds the impulse to the entity's velocity.
 void push(Entities& entities, Entity entity, const Reader& impulse);
 

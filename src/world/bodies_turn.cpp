@@ -39,7 +39,8 @@ RobotJoints joints_of(const Articulation& robot, const Robot& model, double grav
   return joints;
 }
 
-BodyTurn::BodyTurn(Page<Bodies>& bodies, const Entities& entities, RealmIndex realm)
+BodyTurn::BodyTurn(Page<Bodies>& bodies, const Entities& entities, RealmIndex realm,
+                   const Terrain& terrain)
     : realm_(realm) {
   const auto enlist = [&](auto& list, Entity entity, const auto& controller, Mobility needed) {
     const BodyId id = bodies->find(entity);
@@ -52,8 +53,17 @@ BodyTurn::BodyTurn(Page<Bodies>& bodies, const Entities& entities, RealmIndex re
   entities.query().in(realm).each([&](Entity entity, const Vehicle& vehicle) {
     enlist(vehicles_, entity, vehicle, Mobility::dynamic);
   });
-  if (!bodies->physics.at_rest() || !characters_.empty() || !vehicles_.empty())
+  const Physics& physics = bodies->physics;
+  const auto stands = [&](const auto& one) {
+    return is_idle(one.second, physics.bodies[one.first]);
+  };
+  const auto parked = [&](const auto& one) {
+    return is_parked(one.second, physics, one.first, &terrain);
+  };
+  if (!physics.at_rest() || !std::ranges::all_of(characters_, stands) ||
+      !std::ranges::all_of(vehicles_, parked)) {
     bodies_ = &bodies.write();
+  }
 }
 
 void BodyTurn::run(Surroundings around, double tick_seconds, std::uint64_t ticks) {
@@ -63,6 +73,7 @@ void BodyTurn::run(Surroundings around, double tick_seconds, std::uint64_t ticks
   for (std::uint64_t n = 0; n < ticks * static_cast<std::uint64_t>(steps); ++n) {
     for (auto& [id, character] : characters_) walk(character, physics, id, around);
     for (auto& [id, vehicle] : vehicles_) drive(vehicle, physics, id, around);
+    if (physics.at_rest() && characters_.empty()) break;
     physics.step(around);
   }
   for (auto& [id, character] : characters_) character.jump = false;
@@ -86,8 +97,9 @@ void BodyTurn::publish(Entities& entities, double gravity) {
   };
   for (const BodyId id : physics.awake) show(id);
   for (const BodyId id : std::exchange(physics.stopped, {})) show(id);
-  for (const auto& [id, character] : characters_)
+  for (const auto& [id, character] : characters_) {
     put(entities, physics.bodies[id].owner, character);
+  }
   for (const auto& [id, vehicle] : vehicles_) put(entities, physics.bodies[id].owner, vehicle);
   for (const Entity owner : std::exchange(physics.broken, {})) {
     if (auto* joint = entities.write<Joint>(owner)) joint->broken = true;

@@ -2,6 +2,7 @@
 #include "corrie/error.hpp"
 #include "corrie/realm_view.hpp"
 #include "physics/queries.hpp"
+#include "world/bodies.hpp"
 #include "world/realm.hpp"
 
 namespace corrie {

@@ -15,6 +15,7 @@ using Kind = Operand::Kind;
 struct Hop {
   const Type* list = nullptr;
   std::size_t distance = 0;
+  std::string key;  // of the item, in place of its number
 };
 
 class Path {
@@ -24,6 +25,12 @@ class Path {
   [[nodiscard]] const Type& type() const { return *type_; }
 
   void extend(std::string_view field) {
+    if (is_keyed(*type_)) {
+      name_ += fmt::format(".{}", field);
+      hops_.push_back({type_, 0, std::string(field)});
+      type_ = type_->element.get();
+      return;
+    }
     const auto found = std::ranges::find(type_->fields, field, &Field::name);
     if (found == type_->fields.end()) {
       Names names;
@@ -56,7 +63,9 @@ class Path {
         value = offset_by(value, hop.distance);
       } else {
         const Items items(*hop.list, value);
-        value = hop.distance < items.count ? items[hop.distance] : nullptr;
+        const std::size_t at =
+            hop.key.empty() ? hop.distance : place_of_key(*hop.list, value, hop.key);
+        value = at < items.count ? items[at] : nullptr;
       }
     }
     return value;

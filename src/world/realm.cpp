@@ -7,6 +7,7 @@
 #include "corrie/error.hpp"
 #include "life/life.hpp"
 #include "water/weather.hpp"
+#include "world/bodies.hpp"
 #include "world/kinds.hpp"
 #include "world/placing.hpp"
 
@@ -121,6 +122,7 @@ void Realm::pass_on(const Edit& edit, const Setting& setting) {
   if (edit.changed == 0) return;
   if (water_) write_water().reshape(setting, edit.bounds);
   if (life_) write_life().light.update(terrain_, edit.bounds);
+  if (bodies_) disturb_bodies(edit.bounds);
   loosen(find_loosened(terrain_, edit.bounds));
 }
 
@@ -177,10 +179,10 @@ LifeBooks& Realm::write_life() {
 }
 
 void Realm::disturb_bodies(const Box& voxels) {
-  if (!bodies_) return;
   const Vec3 low = Double3::of(voxels.low).wide() * terrain_.voxel_size();
   const Float3 size = Float3::of(Double3::of(voxels.size()) * terrain_.voxel_size());
-  bodies_.write().physics.disturb(Extent{{}, size}.at(low));
+  const Extent region = Extent{{}, size}.at(low);
+  if (bodies_->physics.any_near(region)) bodies_.write().physics.disturb(region);
 }
 
 Water& Realm::write_water() {

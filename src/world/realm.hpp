@@ -9,7 +9,6 @@
 #include "corrie/commands.hpp"
 #include "voxel/terrain.hpp"
 #include "water/water.hpp"
-#include "world/bodies.hpp"
 #include "world/settings.hpp"
 
 namespace corrie {
@@ -17,6 +16,7 @@ namespace corrie {
 class Deferred;
 class Entities;
 class Flavours;
+struct Bodies;
 struct LifeBooks;
 struct Loosened;
 

@@ -4,6 +4,7 @@
 
 #include "corrie/error.hpp"
 #include "ecs/realm_rows.hpp"
+#include "world/bodies_stage.hpp"
 #include "world/founding.hpp"
 #include "world/kinds.hpp"
 
@@ -150,7 +151,9 @@ class CarryOutOnRealm {
 
   [[nodiscard]] std::vector<Entity> copy_entities(RealmIndex from, RealmIndex to) const {
     entities_.store().realm(to).births = entities_.store().realm(from).births;
-    return copy_all(entities_, from, to);
+    std::vector<Entity> copies = copy_all(entities_, from, to);
+    copy_bodies(state_, from, to, copies);
+    return copies;
   }
 
   World::State& state_;

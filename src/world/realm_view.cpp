@@ -4,6 +4,7 @@
 #include "life/census.hpp"
 #include "life/life.hpp"
 #include "spatial/occupancy.hpp"
+#include "world/bodies.hpp"
 #include "world/state.hpp"
 
 namespace corrie {

@@ -4,6 +4,7 @@
 
 #include "life/books.hpp"
 #include "water/tuning.hpp"
+#include "world/bodies.hpp"
 #include "world/realm_keys.hpp"
 
 namespace corrie {

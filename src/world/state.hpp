@@ -8,6 +8,7 @@
 #include "core/jobs.hpp"
 #include "corrie/world.hpp"
 #include "spatial/index.hpp"
+#include "world/flavour_shapes.hpp"
 #include "world/history.hpp"
 #include "world/population.hpp"
 #include "world/realms.hpp"

@@ -46,6 +46,7 @@ class Round final : public detail::Host {
   }
 
   void run_bodies() {
+    keep_going([&] { follow_bodies(state_, due_); });
     keep_going([&] { move_bodies(state_, due_, tick_); });
   }
 
@@ -62,10 +63,8 @@ class Round final : public detail::Host {
   // A realm that sleeps at this fence and is entered at it ends up awake.
   void end() {
     keep_going([&] { fence(entities_, later_); });
-    keep_going([&] {
-      follow_bodies(state_, due_);
-      follow_bodies(state_, entered_);
-    });
+    keep_going([&] { follow_bodies(state_, due_); });
+    keep_going([&] { follow_bodies(state_, entered_); });
     for (const RealmIndex index : due_) settle(state_, index);
     for (const RealmIndex index : entered_) wake(state_, index);
     remove_closed(state_);

@@ -10,6 +10,7 @@
 #include "ecs/store.hpp"
 #include "flavour/catalogue.hpp"
 #include "life/census.hpp"
+#include "world/bodies.hpp"
 #include "world/dispatch.hpp"
 #include "world/founding.hpp"
 #include "world/state.hpp"

@@ -169,6 +169,33 @@ def test_a_torque_lasts_and_a_misspelt_joint_is_refused(corrie):
     assert 'did you mean "hip"' in corrie.error("run", source)
 
 
+def test_a_joint_is_found_by_name_and_only_a_keyed_list_is_a_table(corrie):
+    source = scene(arm(values={"joints": {"hip": {"position": 0.5}}}))
+    assert list(rows(corrie, source, "--where", "joints.hip.position > 0.4")) == ["arm"]
+    assert not rows(corrie, source, "--where", "joints.knee.position > 0.4")
+    ring = '[components.ring.fields.all]\nlist = { fields = { key = "", cut = 0 }%s }\n'
+    spawn = {"op": "spawn", "name": "r", "values": {"ring": {"all": [{"key": "a", "cut": 2}]}}}
+    plain = rows(corrie, scene(spawn, head=ring % ""))
+    assert plain["r"]["ring"]["all"] == [{"key": "a", "cut": 2}]
+    keyed = rows(corrie, scene(spawn, head=ring % ', form = "keyed"'))
+    assert keyed["r"]["ring"]["all"] == {"a": {"cut": 2}}
+
+
+def test_a_component_cannot_take_the_name_of_a_built_in(corrie):
+    source = scene(head="[components.vehicle]\nfields = { seats = 4 }\n")
+    assert '"vehicle" is built in' in corrie.error("run", source)
+
+
+def test_a_parked_car_falls_when_the_ground_goes_from_under_its_wheels(corrie):
+    wheels = [{"position": [x, -0.4, z]} for x in (-0.4, 0.4) for z in (-0.4, 0.4)]
+    dig = {"op": "fill", "tick": 100, "box": [[4, 2, 4], [12, 3, 12]], "material": "air"}
+    source = scene(crate("car", [8, 4.2, 8], values={"vehicle": {"wheels": wheels}}), dig)
+    parked = rows(corrie, source, "--ticks", 100)["car"]
+    assert parked["body"]["asleep"]
+    fallen = rows(corrie, source, "--ticks", 200)["car"]
+    assert fallen["position"][1] == pytest.approx(parked["position"][1] - 1, abs=0.01)
+
+
 def test_urdf_as_people_save_it_reads_the_same(corrie):
     source = scene(arm())
     clean = corrie.json("run", source, "--ticks", 5)["hash"]

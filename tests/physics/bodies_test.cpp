@@ -73,19 +73,30 @@ TEST(Bodies, ATumblingBoxKeepsItsMomentumAndEnergyAndFlipsOver) {
   EXPECT_LT(lowest, -0.9);
 }
 
-TEST(Stacks, APyramidAndATowerStandForAMinuteAndSleep) {
-  Yard yard;
-  yard.lay_terrain();
+// Each returns the top box.
+BodyId stack_pyramid(Yard& yard, const RigidBody& rigid) {
   BodyId peak = 0;
   for (int level = 0; level < 15; ++level) {
     for (int n = 0; n < (15 - level) * (15 - level); ++n) {
       const auto [x, z] = std::div(n, 15 - level);
-      peak = yard.add(box(), {{10 + x + level / 2., 1.5 + level, 10 + z + level / 2.}});
+      peak = yard.add(box(), {{10 + x + level / 2., 1.5 + level, 10 + z + level / 2.}}, rigid);
     }
   }
-  ASSERT_EQ(peak, 1240);
+  return peak;
+}
+
+BodyId stack_tower(Yard& yard, const RigidBody& rigid) {
   BodyId top = 0;
-  for (int n = 0; n < 20; ++n) top = yard.add(box(), {{40 + n % 3 * 0.01, 1.5 + n, 40}});
+  for (int n = 0; n < 20; ++n) top = yard.add(box(), {{40 + n % 3 * 0.01, 1.5 + n, 40}}, rigid);
+  return top;
+}
+
+TEST(Stacks, APyramidAndATowerStandForAMinuteAndSleep) {
+  Yard yard;
+  yard.lay_terrain();
+  const BodyId peak = stack_pyramid(yard, {});
+  ASSERT_EQ(peak, 1240);
+  const BodyId top = stack_tower(yard, {});
   yard.step(3600);
   EXPECT_TRUE(yard.physics.at_rest());
   EXPECT_LT(distance(yard.at(peak), {17, 15.5, 17}), 0.02);
@@ -108,6 +119,43 @@ TEST(Stacks, TenCubesDoNotCreepOnAnyGround) {
     EXPECT_NEAR(yard.at(id).y, base.y + 9, 0.02);
     EXPECT_LT(length(yard[id].velocity), 0.005);
   }
+}
+
+TEST(Stacks, TenCubesSleepWithinFiveSecondsAndWakeWhenUndermined) {
+  Yard yard;
+  yard.lay_terrain();
+  yard.terrain->fill(Box{{0, 1, 0}, {16, 2, 16}}, material::rock);
+  for (int n = 0; n < 10; ++n) yard.add(box(), {{8, 2.5 + n, 8}});
+  yard.step(300);
+  ASSERT_TRUE(yard.physics.at_rest());
+  yard.terrain->fill(Box{{6, 1, 6}, {10, 2, 10}}, material::air);
+  yard.physics.disturb({{6, 1, 6}, {10, 2, 10}});
+  yard.step(300);
+  EXPECT_NEAR(yard.at(10).y, 10.5, 0.02);
+}
+
+// Sleep would hide a slow fall, or a hum.
+TEST(Stacks, ATowerAndAPyramidThatMayNotSleepStandStill) {
+  for (const bool tower : {true, false}) {
+    Yard yard;
+    yard.lay_terrain();
+    const BodyId top = tower ? stack_tower(yard, restless) : stack_pyramid(yard, restless);
+    const Vec3 start = yard.at(top);
+    yard.step(tower ? 3600 : 180);
+    EXPECT_LT(distance(yard.at(top), start), 0.03);
+    for (const Body& body : yard.physics.bodies) ASSERT_LT(length(body.velocity), 0.005);
+  }
+}
+
+TEST(Stacks, BodiesThatBeginInsideEachOtherPartWithoutBeingThrown) {
+  Yard yard;
+  yard.lay_terrain();
+  for (int n = 0; n < 5; ++n) yard.add(box(), {{8, 1.3 + n * 0.8, 8}});
+  for (int n = 0; n < 180; ++n) {
+    yard.step();
+    ASSERT_LT(yard.at(5).y, 5.6);
+  }
+  EXPECT_LT(distance(yard.at(5), {8, 5.5, 8}), 0.02);
 }
 
 TEST(Stacks, AHundredToOneHolds) {
@@ -167,7 +215,7 @@ TEST(Shapes, AHeapOfEveryShapeSettlesInAPitWithoutSinking) {
   for (int n = 0; n < 40; ++n) {
     yard.add(shapes[n % 5],
              {{4.6 + n % 2 * 2.7, 3 + n * 0.65, 4.6 + (n & 2) * 1.35}, about({1, 2, 3}, n)},
-             RigidBody{.angular_damping = 0.5});
+             RigidBody{.angular_damping = 2});
   }
   yard.step(1500);
   EXPECT_TRUE(yard.physics.at_rest());

@@ -70,6 +70,23 @@ TEST(Joints, AFixedJointHoldsUntilTheLoadPassesItsStrength) {
   }
 }
 
+TEST(Joints, AWhippingChainHardlyStretchesAndGainsNoEnergy) {
+  Yard yard;
+  for (int n = 0; n < 20; ++n) {
+    const BodyId id =
+        yard.add(capsule(0.05, 0.5), {{0.25 + n * 0.5, 0, 0}, about({0, 0, 1}, pi / 2)});
+    yard.physics.join(id, id - 1, {.kind = JointKind::ball, .anchor = {0, 0.25, 0}});
+  }
+  for (int n = 0; n < 600; ++n) {
+    yard.step();
+    double energy = 0;
+    for (const Body& body : yard.physics.bodies)
+      energy += g * body.position.y + squared(body.velocity) / 2;
+    ASSERT_LT(energy, 1);
+    ASSERT_LT(distance(yard.at(20), {}), 9.75 * 1.015);
+  }
+}
+
 TEST(Robots, ARodSwingsWithThePeriodOfItsFormula) {
   Yard yard;
   Articulation robot(std::make_shared<const Mechanism>(Robot{{{}, rod(0, {})}, true}));
@@ -162,6 +179,38 @@ TEST(Characters, OneWalksUpAGentleSlopeButNotASteepOne) {
     walk.go(240);
     EXPECT_TRUE(angle < 0.8 ? walk.feet().y > 3 : walk.feet().y < 1.3) << walk.feet().y;
   }
+}
+
+TEST(Characters, OnePushesWhatIsLightEnoughAndBearsWhatLandsOnIt) {
+  for (const double mass : {20., 60.}) {
+    Walk walk({6, 1, 8});
+    const BodyId crate = walk.add(box(), {{8, 1.5, 8}}, RigidBody{.mass = mass});
+    walk.character.walk = {1, 0, 0};
+    walk.go(240);
+    EXPECT_EQ(walk.at(crate).x > 9, 0.5 * mass * g < walk.character.push_force);
+    EXPECT_NEAR(walk.at(crate).x - walk.feet().x, 0.81, 0.05);
+  }
+  Walk walk({6, 1, 8});
+  walk.add(box(), {{6, 4, 8}}, RigidBody{.mass = 50});
+  walk.go(120);
+  EXPECT_LT(distance(walk.feet(), {6, 1, 8}), 0.005);
+}
+
+TEST(Characters, AWalkIsTheSameFarFromTheOrigin) {
+  const auto path = [](double x) {
+    Yard yard;
+    yard.add(box({20, 2, 20}), {{x, -1, 0}}, fixed);
+    yard.add(box({2, 0.6, 20}), {{x + 3, 0, 0}}, fixed);
+    const BodyId id = yard.add(capsule(0.3, 1.8), {{x, 1, 0}}, RigidBody{.kinematic = true});
+    Character character = {.walk = {2, 0, 1}};
+    for (int n = 0; n < 100; ++n) {
+      walk(character, yard.physics, id, yard.around());
+      yard.step();
+    }
+    return yard.at(id) - Vec3{x, 0, 0};
+  };
+  EXPECT_NEAR(path(0).y, 1.21, 0.005);
+  for (const double x : {2e4, -2e4, 1e6, -1e6}) EXPECT_LT(distance(path(x), path(0)), 1e-3);
 }
 
 TEST(Characters, OneRidesAPlatform) {

@@ -46,18 +46,22 @@ class Saga {
                             .climate = seed_ % 3 != 0 ? Climate::temperate(1) : Climate(),
                             .schema = lucky_schema()};
     options.materials.define({.name = "clay", .permeability = 0.01});
-    options.flavours =
-        Flavours(options.schema,
-                 {{"hen", {{"luck", {{"draws", 1}}}}},
-                  {"reed", {{"plant", {{"flood", 9}, {"growth", 9000}, {"water", 0}}}}},
-                  {"vole",
-                   {{"creature", {{"eats", Value::array({"reed", "vole"})}, {"maturity", 0}}},
-                    {"weapon", {{"damage", 60}}}}}});
+    options.flavours = Flavours(
+        options.schema,
+        {{"hen", {{"luck", {{"draws", 1}}}}},
+         {"reed", {{"plant", {{"flood", 9}, {"growth", 9000}, {"water", 0}}}}},
+         {"vole",
+          {{"creature", {{"eats", Value::array({"reed", "vole"})}, {"maturity", 0}}},
+           {"weapon", {{"damage", 60}}}}},
+         {"crate", {{"collider", {{"restitution", 0.3}}}, {"rigid_body", {{"mass", 2}}}}},
+         {"walker",
+          {{"collider", {{"shape", "capsule"}}}, {"character", {{"walk", Vec3{1, 0, 0}}}}}}});
     World world(options);
     world.add_system(gamble());
     world.apply(Fill{Box{{}, {size.x, 8, size.z}}, "soil"});
     world.apply(Scatter{"reed", 40});
     world.apply(Scatter{"vole", 6});
+    for (int n = 0; n < 6; ++n) world.apply(Spawn{"crate", Vec3{9 + 0.3 * n, 9 + 1.1 * n, 9}});
     world.open_realm({.name = "cellar", .like = "main", .divisor = 3});
     world.open_realm({.name = "void",
                       .bounds = Bounds{{-50, -50, -50}, {50, 50, 50}},
@@ -184,6 +188,28 @@ class Saga {
     }
   }
 
+  Action on_bodies() {
+    const Vec3 place = {8 + 0.1 * below(30), 9 + 0.5 * below(9), 9};
+    switch (below(10)) {
+      case 0:
+      case 1:
+        return Push{name("crate"), {below(9) - 4., 9, 1}};
+      case 2:
+        return Set{name("crate"),
+                   {{"joint", {{"kind", "ball"}, {"to", name("crate")}, {"break_force", 40}}}}};
+      case 3:
+        return Destroy{name("crate")};
+      case 4:
+        return Teleport{name("crate"), below(2) == 0 ? "cellar" : "main", place};
+      case 5:
+        return SetFlavour{"crate", {{"collider", {{"shape", below(2) == 0 ? "sphere" : "box"}}}}};
+      case 6:
+        return Spawn{"walker", place, {}, name("walker")};
+      default:
+        return Spawn{"crate", place, {}, name("crate")};
+    }
+  }
+
   Action on_realms() {
     switch (below(12)) {
       case 0:
@@ -214,7 +240,8 @@ class Saga {
 
   void meddle(World& world) {
     constexpr std::array subjects = {&Saga::on_voxels,   &Saga::on_voxels, &Saga::on_entities,
-                                     &Saga::on_entities, &Saga::on_life,   &Saga::on_realms};
+                                     &Saga::on_entities, &Saga::on_life,   &Saga::on_realms,
+                                     &Saga::on_bodies};
     Command command = {(this->*subjects.at(below(subjects.size())))()};
     if (below(4) == 0) command.tick = world.tick() + below(25);
     if (below(3) == 0) command.realm = below(2) == 0 ? "cellar" : name("room");
