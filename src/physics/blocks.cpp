@@ -1,5 +1,6 @@
 #include "physics/blocks.hpp"
 
+#include "voxel/matter.hpp"
 #include "voxel/terrain.hpp"
 
 namespace corrie {
@@ -40,6 +41,27 @@ void extend(std::vector<Slab>& strips, const Slab& run) {
   strips.push_back(run);
 }
 
+// Calls visit(floor, top), in units, for each unbroken run of solid in a column, up to `end`.
+template <class Visit>
+void for_each_run(const Stack* stack, Int3 at, std::int32_t end, const Visit& visit) {
+  std::int64_t floor = 0;
+  std::int64_t top = 0;
+  for (end = std::min(end, stack != nullptr ? stack->height() : 0); at.y < end;) {
+    const Block block = block_at(stack->chunk(at.y), at);
+    const std::int32_t last = std::min(end, (at.y / block_side + 1) * block_side);
+    for (at.y = block.blank() ? last : at.y; at.y < last; ++at.y) {
+      const std::int64_t solid = solid_in(block[word_index(at)]);
+      if (solid == 0) continue;
+      if (const std::int64_t base = std::int64_t{at.y} * full_voxel; base != top) {
+        if (top > floor) visit(floor, top);
+        floor = top = base;
+      }
+      top += solid;
+    }
+  }
+  if (top > floor) visit(floor, top);
+}
+
 }  // namespace
 
 Extent extent_of(const Terrain& terrain) {
@@ -54,41 +76,45 @@ void Blocks::boxes_in(const Extent& region, std::vector<Extent>& out) const {
                       voxel_at(origin_ + region.high.wide(), side) + Int3{1, 1, 1}}
                       .clipped(terrain_->bounds());
   if (box.empty()) return;
-  const Int3 size = box.size();
-  std::vector<std::int32_t> solid(static_cast<std::size_t>(size.x) * size.y * size.z);
-  terrain_->read<std::int32_t>(Layer::solid, box, solid);
-
-  std::vector<Slab> slabs;
-  std::vector<Slab> strips;
-  for (std::int32_t x = 0; x < size.x; ++x) {
-    strips.clear();
-    for (std::int32_t z = 0; z < size.z; ++z) {
-      const auto at = [&](std::int32_t y) {
-        return solid[(static_cast<std::size_t>(x) * size.y + y) * size.z + z];
-      };
-      for (std::int32_t y = 0; y < size.y; ++y) {
-        if (at(y) == 0) continue;
-        const std::int64_t floor = std::int64_t{y} * full_voxel;
-        while (at(y) == full_voxel && y + 1 < size.y && at(y + 1) != 0) ++y;
-        extend(strips, {x, x + 1, z, z + 1, floor, std::int64_t{y} * full_voxel + at(y)});
-      }
-    }
-    for (const Slab& strip : strips) lay(slabs, strip);
-  }
 
   // A voxel may be far larger than a body, which floats then serve better if it is trimmed.
   const Extent trim = region.grown(length(region.half()) + 0.1F);
   const auto corner = [&](std::int32_t x, std::int64_t units, std::int32_t z) {
-    const Vec3 voxels = {static_cast<double>(box.low.x + x),
-                         box.low.y + static_cast<double>(units) / full_voxel,
-                         static_cast<double>(box.low.z + z)};
+    const Vec3 voxels = {static_cast<double>(x), static_cast<double>(units) / full_voxel,
+                         static_cast<double>(z)};
     return Float3::of(voxels * side - origin_);
   };
-  for (const Slab& slab : slabs) {
-    const Extent whole = {corner(slab.x0, slab.floor, slab.z0), corner(slab.x1, slab.top, slab.z1)};
-    if (!whole.meets(region)) continue;
-    out.push_back({greater(whole.low, trim.low), lesser(whole.high, trim.high)});
+  std::vector<Slab> slabs;  // that may yet grow
+  const auto finish_before = [&](std::int32_t x) {
+    std::erase_if(slabs, [&](const Slab& slab) {
+      if (slab.x1 >= x) return false;
+      const Extent whole = {corner(slab.x0, slab.floor, slab.z0),
+                            corner(slab.x1, slab.top, slab.z1)};
+      if (whole.meets(region)) {
+        out.push_back({greater(whole.low, trim.low), lesser(whole.high, trim.high)});
+      }
+      return true;
+    });
+  };
+
+  std::vector<Slab> strips;
+  StackKey key = StackKey::of(box.low);
+  const Stack* stack = terrain_->matter().stack(key);
+  for (std::int32_t x = box.low.x; x < box.high.x; ++x) {
+    strips.clear();
+    for (std::int32_t z = box.low.z; z < box.high.z; ++z) {
+      if (const StackKey own = StackKey::of({x, 0, z}); own != key) {
+        key = own;
+        stack = terrain_->matter().stack(key);
+      }
+      for_each_run(stack, {x, box.low.y, z}, box.high.y, [&](std::int64_t floor, std::int64_t top) {
+        extend(strips, {x, x + 1, z, z + 1, floor, top});
+      });
+    }
+    for (const Slab& strip : strips) lay(slabs, strip);
+    finish_before(x + 1);
   }
+  finish_before(box.high.x + 1);
 }
 
 bool Blocks::solid_at(Float3 point) const {
@@ -96,7 +122,7 @@ bool Blocks::solid_at(Float3 point) const {
   const double side = terrain_->voxel_size();
   const Int3 at = voxel_at(place, side);
   return terrain_->bounds().contains(at) &&
-         (place.y / side - at.y) * full_voxel < terrain_->get(Layer::solid, at);
+         (place.y / side - at.y) * full_voxel < solid_in(terrain_->matter().get(at));
 }
 
 bool Blocks::covered(const Extent& box, int axis, bool high, Float3 near) const {
@@ -120,7 +146,7 @@ std::optional<Impact> Blocks::cast_ray(Float3 direction, float most) const {
              std::clamp(first.z, 0, size.z - 1)};
   while (terrain_->bounds().contains(at)) {
     const Vec3 low = Double3::of(at).wide() * side - origin_;
-    if (const double solid = terrain_->get(Layer::solid, at); solid > 0) {
+    if (const double solid = solid_in(terrain_->matter().get(at)); solid > 0) {
       const Vec3 high = low + Vec3{side, side * solid / full_voxel, side};
       // The slack leaves no crack between neighbours.
       const Convex voxel = Convex::box(Extent{Float3::of(low), Float3::of(high)}.grown(1e-5F));

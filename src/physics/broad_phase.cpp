@@ -31,12 +31,12 @@ unsigned BroadPhase::Cell::place_of(std::uint32_t id) const {
 
 BroadPhase::Cell& BroadPhase::Level::take(Int3 at) {
   if (Cell& cell = cells[find(at)]; cell.count >= 0) return cell;
-  if (2 * ++taken > cells.size()) {
+  if (3 * ++taken > cells.size()) {
     // Cells that have emptied are dropped only now.
     std::vector<Cell> old = std::move(cells);
     std::erase_if(old, [](const Cell& cell) { return cell.count <= 0; });
     taken = old.size() + 1;
-    cells = std::vector<Cell>(std::bit_ceil(3 * taken + 8));
+    cells = std::vector<Cell>(std::bit_ceil(4 * taken + 8));
     for (Cell& cell : old) cells[find(cell.at)] = std::move(cell);
   }
   return cells[find(at)] = {at, 0};

@@ -66,8 +66,8 @@ class BroadPhase {
       }
       for (;;) {
         search(level.cells[level.find({at[0], at[1], at[2]})], beam, most, visit);
-        const int axis =
-            next[0] < next[1] ? (next[0] < next[2] ? 0 : 2) : (next[1] < next[2] ? 1 : 2);
+        const int sooner = next[1] < next[0] ? 1 : 0;
+        const int axis = next[2] < std::min(next[0], next[1]) ? 2 : sooner;
         if (!(next[axis] <= std::min(span.leave, most))) break;
         at[axis] += 1 - 2 * beam.back[axis];
         next[axis] += stride[axis];
@@ -110,7 +110,7 @@ class BroadPhase {
     float size = 1, scale = 1;  // of a cell, and cells a metre
     Extent extent;              // of all that it has held
     std::size_t boxes = 0, taken = 0;
-    std::vector<Cell> cells = std::vector<Cell>(16);  // open addressing; at most half are taken
+    std::vector<Cell> cells = std::vector<Cell>(16);  // open addressing; at most a third are taken
 
     [[nodiscard]] Int3 cell_at(Float3 point) const {
       const auto cell = [&](float at) {
@@ -150,6 +150,20 @@ class BroadPhase {
       }
     }
 
+    // A bit for each box that it meets before `most`.
+    unsigned meets(const Quad& quad, float most, Four& when) const {
+      Four enter = {};
+      Four leave = Four{} + most;
+      for (int axis = 0; axis < 3; ++axis) {
+        const Four in = (quad.ends[back[axis]][axis] - near[axis]) * inverse[axis];
+        const Four out = (quad.ends[1 - back[axis]][axis] - far[axis]) * inverse[axis];
+        enter = in > enter ? in : enter;
+        leave = out < leave ? out : leave;
+      }
+      when = enter;
+      return bits_of(enter <= leave);
+    }
+
     std::array<int, 3> back;  // 1 where it runs from high to low
     std::array<Four, 3> near, far, inverse;
   };
@@ -157,31 +171,27 @@ class BroadPhase {
   // Nearest first, since a hit spares the rest.
   template <class Visit>
   static void search(const Cell& cell, const Beam& beam, const float& most, const Visit& visit) {
-    std::array<std::pair<float, std::uint32_t>, 8> met;
-    std::size_t count = 0;
-    const auto visit_met = [&] {
-      for (std::size_t n = 0; n < count && met[n].first <= most; ++n) visit(met[n].second);
-      count = 0;
-    };
-    for (const Quad& quad : cell.quads) {
-      Four enter = {};
-      Four leave = Four{} + most;
-      for (int axis = 0; axis < 3; ++axis) {
-        const Four in = (quad.ends[beam.back[axis]][axis] - beam.near[axis]) * beam.inverse[axis];
-        const Four out =
-            (quad.ends[1 - beam.back[axis]][axis] - beam.far[axis]) * beam.inverse[axis];
-        enter = in > enter ? in : enter;
-        leave = out < leave ? out : leave;
+    constexpr std::size_t run = 16;  // of quads, whose boxes have a bit each
+    for (std::size_t first = 0; first < cell.quads.size(); first += run) {
+      std::array<Four, run> times;
+      std::uint64_t met = 0;
+      for (std::size_t n = 0; n < std::min(run, cell.quads.size() - first); ++n) {
+        met |= std::uint64_t{beam.meets(cell.quads[first + n], most, times[n])} << 4 * n;
       }
-      for (unsigned hit = bits_of(enter <= leave); hit != 0; hit &= hit - 1) {
-        const int lane = std::countr_zero(hit);
-        std::size_t at = count++;
-        for (; at > 0 && met[at - 1].first > enter[lane]; --at) met[at] = met[at - 1];
-        met[at] = {enter[lane], quad.ids[lane]};
+      while (met != 0) {
+        // Floats that are not negative are in the order of their bits.
+        std::uint64_t nearest = ~std::uint64_t{0};
+        for (std::uint64_t left = met; left != 0; left &= left - 1) {
+          const unsigned n = std::countr_zero(left);
+          const float time = times[n / 4][n % 4];
+          nearest = std::min(nearest, std::uint64_t{std::bit_cast<std::uint32_t>(time)} << 6 | n);
+        }
+        const unsigned n = nearest % 64;
+        if (times[n / 4][n % 4] > most) break;
+        visit(cell.quads[first + n / 4].ids[n % 4]);
+        met ^= std::uint64_t{1} << n;
       }
-      if (count > met.size() - 4) visit_met();
     }
-    visit_met();
   }
 
   static std::int32_t lowest_sides(Int3 at, Int3 low) {

@@ -46,16 +46,19 @@ std::optional<Impact> ray_on_box(Float3 from, Float3 direction, Float3 half, flo
 }
 
 std::optional<Impact> ray_on_hull(Float3 from, Float3 direction, const Hull& hull, float most) {
-  Impact impact = {.time = -1};
+  float enter = -1;
+  const Hull::Face* through = nullptr;
   for (const Hull::Face& face : hull.faces) {
-    const float height = dot(face.normal, from) - face.offset;
     const float rate = dot(face.normal, direction);
-    if (rate >= 0 && height > 0) return std::nullopt;
-    if (rate > 0) most = std::min(most, -height / rate);
-    if (rate < 0 && -height / rate > impact.time) impact = {-height / rate, face.normal, {}};
+    // Along a face it leaves at once if it is outside, and else never.
+    const float time = (face.offset - dot(face.normal, from)) / (rate == 0 ? 1e-30F : rate);
+    const float entering = rate < 0 ? time : -1;
+    through = entering > enter ? &face : through;
+    enter = std::max(enter, entering);
+    most = std::min(most, rate < 0 ? endless : time);
   }
-  if (impact.time < 0 || impact.time > most) return std::nullopt;
-  return impact;
+  if (enter < 0 || enter > most) return std::nullopt;
+  return Impact{enter, through->normal, {}};
 }
 
 std::optional<Impact> ray_on_triangle(Float3 from, Float3 direction, const Convex& piece,
