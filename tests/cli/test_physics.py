@@ -46,6 +46,8 @@ CORNERS = ["0 0 0", "1 0 0", "0 1 0", "0 0 1"]
 def toml(value):
     if isinstance(value, dict):
         return "{" + ", ".join(f"{json.dumps(k)} = {toml(v)}" for k, v in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(toml, value)) + "]"
     return json.dumps(value)
 
 
@@ -121,7 +123,10 @@ def test_a_divided_realm_takes_the_same_steps_and_a_teleport_keeps_the_speed(cor
         move,
         head=head,
     )
-    seen = [rows(corrie, source, "--ticks", ticks) for ticks in range(20, 24)]
+    seen = [
+        rows(corrie, source, "--ticks", n) | rows(corrie, source, "--ticks", n, "--realm", "slow")
+        for n in range(20, 24)
+    ]
     assert sum(row["a"]["position"] == row["b"]["position"] for row in seen) == 1
     assert seen[0]["c"]["realm"] == "slow" and seen[0]["c"]["velocity"][1] < -4
 
@@ -173,7 +178,7 @@ def test_a_joint_is_found_by_name_and_only_a_keyed_list_is_a_table(corrie):
     source = scene(arm(values={"joints": {"hip": {"position": 0.5}}}))
     assert list(rows(corrie, source, "--where", "joints.hip.position > 0.4")) == ["arm"]
     assert not rows(corrie, source, "--where", "joints.knee.position > 0.4")
-    ring = '[components.ring.fields.all]\nlist = { fields = { key = "", cut = 0 }%s }\n'
+    ring = '[components.ring.fields.all]\nlist = { fields = { key = "text", cut = "int32" }%s }\n'
     spawn = {"op": "spawn", "name": "r", "values": {"ring": {"all": [{"key": "a", "cut": 2}]}}}
     plain = rows(corrie, scene(spawn, head=ring % ""))
     assert plain["r"]["ring"]["all"] == [{"key": "a", "cut": 2}]
@@ -182,7 +187,7 @@ def test_a_joint_is_found_by_name_and_only_a_keyed_list_is_a_table(corrie):
 
 
 def test_a_component_cannot_take_the_name_of_a_built_in(corrie):
-    source = scene(head="[components.vehicle]\nfields = { seats = 4 }\n")
+    source = scene(head='[components.vehicle]\nfields = { seats = "int32" }\n')
     assert '"vehicle" is built in' in corrie.error("run", source)
 
 
