@@ -8,6 +8,9 @@ namespace corrie {
 // The body is kinematic, and is given the velocity that takes it where the character can go.
 void walk(Character& character, Physics& physics, BodyId id, const Surroundings& around);
 
+// Throws Error for one that could not be driven.
+void check(const Vehicle& vehicle);
+
 // The body is dynamic, and is given the forces of its springs and tyres.
 void drive(Vehicle& vehicle, Physics& physics, BodyId id, const Surroundings& around);
 

@@ -12,11 +12,6 @@ HWY_BEFORE_NAMESPACE();
 namespace corrie::HWY_NAMESPACE::rigid {
 namespace {
 
-// Where each row keeps its impulse: two for sliding and three for turning come first.
-constexpr int swing_impulse = 2;
-constexpr int motor_impulse = 5;
-constexpr int limit_impulse = 6;
-
 struct Turn {
   Wide3 v;
   Wide w;
@@ -112,7 +107,7 @@ class Aim {
   // The motor, and the nearer of the two limits, of an angle or a length.
   HWY_INLINE void leave_free(const Row& row, Wide value) {
     if (bundle_.driven) {
-      rows_[count_++] = {row, part_(bundle_.motor_speed), part_(bundle_.motor_impulse),
+      rows_[count_++] = {row, part_(bundle_.motor_speed), part_(bundle_.motor_most),
                          &bundle_.impulses[motor_impulse], Duty::drive};
     }
     const Wide below = value - part_(bundle_.lower);

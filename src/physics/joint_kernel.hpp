@@ -9,6 +9,11 @@
 
 namespace corrie {
 
+// Where each row keeps its impulse: two for sliding and three for turning come first.
+inline constexpr int swing_impulse = 2;
+inline constexpr int motor_impulse = 5;
+inline constexpr int limit_impulse = 6;
+
 // All zeros is an empty lane.
 struct JointBundle {
   // As the step began, in the world's axes. The joint's axis is the x of the frame.
@@ -22,8 +27,8 @@ struct JointBundle {
   End on_a, on_b;
   Lanes3 offset;  // from a's centre to b's
   Lanes lower, upper, swing;
-  Lanes motor_speed, motor_impulse;  // the most in a slice
-  Lanes3 pin_impulse;                // which holds the two anchors together
+  Lanes motor_speed, motor_most;  // of impulse, in a slice
+  Lanes3 pin_impulse;             // which holds the two anchors together
   std::array<Lanes, 7> impulses;
   Lanes3 force, torque_a, torque_b;  // all that it gave in the last pass, as impulses
   JointKind kind;

@@ -42,7 +42,7 @@ void JointSolver::fill(JointBundle& bundle, int n, const Lane& lane) const {
   bundle.upper[n] = joint.upper;
   bundle.swing[n] = joint.swing;
   bundle.motor_speed[n] = joint.motor_speed;
-  bundle.motor_impulse[n] = joint.motor_force * assembly_.slice;
+  bundle.motor_most[n] = joint.motor_force * assembly_.slice;
   bundle.driven = bundle.driven || joint.motor_force > 0;
   bundle.pin_impulse.set(n, joint.point_impulse);
   for (std::size_t k = 0; k < joint.impulses.size(); ++k) bundle.impulses[k][n] = joint.impulses[k];
@@ -66,6 +66,11 @@ std::vector<std::uint32_t> JointSolver::finish() {
       joint.point_impulse = bundle.pin_impulse[n];
       for (std::size_t k = 0; k < joint.impulses.size(); ++k) {
         joint.impulses[k] = bundle.impulses[k][n];
+      }
+      // A motor that has not stalled is turning, however slowly.
+      if (joint.motor_speed != 0 &&
+          std::abs(joint.impulses[motor_impulse]) < bundle.motor_most[n]) {
+        physics_.bodies[physics_.bodies[joint.b].yields() ? joint.b : joint.a].still = 0;
       }
       if (joint.break_force == 0 && joint.break_torque == 0) return;
       const Float3 arm = Quat::turning(assembly_.travels.angular(lane.b)) * bundle.on_b.arm[n];

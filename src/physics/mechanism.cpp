@@ -89,11 +89,15 @@ Mechanism::Mechanism(const Robot& robot) : source(robot), base(robot.fixed ? 0 :
   const Articulation sample({std::shared_ptr<void>(), this});
   Posture posture;
   posture.take(sample);
-  if (!posture.factor(sample, 0)) {
-    throw Error(robot.fixed ? "a joint of the robot moves nothing that has mass and inertia"
-                            : "the robot's base, or one of its joints, moves nothing that has mass "
-                              "and inertia; give it some, or set fixed = true");
-  }
+  if (posture.factor(sample, 0)) return;
+  std::vector<double> response(above.size(), 1);
+  posture.solve(response);
+  const auto idle = std::ranges::find(response, 0) - response.begin();
+  const std::string what =
+      idle < base ? "the base" : "joint " + quote(robot.links[joint_links.at(idle - base)].joint);
+  throw Error(fmt::format(
+      "{} of the robot has no mass or inertia of its own to move; give its links some{}", what,
+      robot.fixed ? "" : ", or set fixed = true"));
 }
 
 Articulation::Articulation(std::shared_ptr<const Mechanism> of) : mechanism(std::move(of)) {

@@ -67,6 +67,10 @@ Quat frame_along(Float3 axis) {
 
 void check_joint(const Joint& joint, bool to_itself) {
   if (to_itself) throw Error("a joint cannot join a body to itself");
+  if (joint.lower > joint.upper) {
+    throw Error(
+        fmt::format("a joint's lower limit, {}, is above its upper, {}", joint.lower, joint.upper));
+  }
   const Float3 axis = Float3::of(joint.axis);
   if (!(length(axis) > 1e-9F && length(axis) + length(Float3::of(joint.anchor)) < 1e6F &&
         length(Float3::of(joint.to_anchor)) < 1e9F)) {

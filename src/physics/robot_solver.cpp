@@ -227,8 +227,14 @@ void RobotSolver::finish() {
     std::copy_n(assembly_.velocities.values.begin() + member.first, robot.speeds.size(),
                 robot.speeds.begin());
     physics_.pose_links(member.index, member.posture);
+    // A motor that has not stalled is turning, however slowly.
+    const auto turns = [&](const Articulation::Axis& joint) {
+      return joint.motor.speed != 0 && std::abs(joint.motor_impulse) <
+                                           static_cast<float>(joint.motor.force) * assembly_.slice;
+    };
     const bool still =
-        std::ranges::all_of(robot.speeds, [](double speed) { return std::abs(speed) < 5e-3; });
+        std::ranges::all_of(robot.speeds, [](double speed) { return std::abs(speed) < 5e-3; }) &&
+        std::ranges::none_of(robot.joints, turns);
     for (const BodyId id : robot.bodies) {
       Body& body = physics_.bodies[id];
       body.still = still ? body.still + assembly_.slice * slices : 0;

@@ -1,6 +1,7 @@
 #include <numbers>
 
 #include "core/maths.hpp"
+#include "corrie/error.hpp"
 #include "physics/controllers.hpp"
 #include "physics/queries.hpp"
 
@@ -64,6 +65,18 @@ double compression_at(const std::optional<BodyHit>& hit, const Vehicle& vehicle)
 }
 
 }  // namespace
+
+void check(const Vehicle& vehicle) {
+  if (vehicle.wheels.empty() || vehicle.gears.empty()) {
+    throw Error("a vehicle needs `wheels`, and one of `gears` at least");
+  }
+  const auto falls = [](const auto& a, const auto& b) { return a[0] >= b[0]; };
+  if (vehicle.engine.size() < 2 ||
+      std::ranges::adjacent_find(vehicle.engine, falls) != vehicle.engine.end()) {
+    throw Error(
+        "a vehicle's `engine` needs two pairs or more of [rpm, torque], with the rpm rising");
+  }
+}
 
 // Its wheels reach outside its room, so no change under them would wake it.
 bool is_parked(const Vehicle& vehicle, const Physics& physics, BodyId id, const Terrain* terrain) {

@@ -5,6 +5,7 @@
 #include "core/text.hpp"
 #include "corrie/error.hpp"
 #include "corrie/movement.hpp"
+#include "physics/controllers.hpp"
 #include "world/bodies.hpp"
 
 namespace corrie {
@@ -275,6 +276,7 @@ void Follower::follow(Entity entity) {
       flavours_.get<Collider>(or_default(entities_.get<FlavourId>(entity))) == nullptr) {
     throw Error("a rigid_body needs a flavour that has a collider");
   }
+  if (const auto* vehicle = entities_.get<Vehicle>(entity)) check(*vehicle);
   if (joint != nullptr && !joint->broken) {
     const Entity body = joint->body ? joint->body : entity;
     check_joint(*joint, body == joint->to);

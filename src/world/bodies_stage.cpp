@@ -66,7 +66,8 @@ bool is_risky(const State& state, const Schedule::Entry& entry) {
   const Flavours& flavours = state.population.flavours;
   const FlavourId flavour = flavours.find(spawn->flavour);
   const auto* const collider = flavours.get<Collider>(flavour);
-  if (flavours.get<Joint>(flavour) != nullptr || flavours.get<Robot>(flavour) != nullptr)
+  if (flavours.get<Joint>(flavour) != nullptr || flavours.get<Vehicle>(flavour) != nullptr ||
+      flavours.get<Robot>(flavour) != nullptr)
     return true;
   if (collider != nullptr) return has_mesh(*collider);
   return flavours.get<RigidBody>(flavour) != nullptr || spawn->values.find("rigid_body") != nullptr;

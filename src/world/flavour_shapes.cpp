@@ -8,6 +8,24 @@
 #include "physics/shape.hpp"
 
 namespace corrie {
+namespace {
+
+// Such as a radius with no shape, which would otherwise be a box a metre wide.
+void refuse_stray_keys(const Value& given, ShapeKind shape) {
+  const std::array<Names, 6> keys = {
+      {{"size"}, {"radius"}, {"radius", "height"}, {"points"}, {"points", "triangles"}, {"parts"}}};
+  const auto kind = static_cast<std::size_t>(shape);
+  const auto is_given = [&](std::string_view key) { return given.find(key) != nullptr; };
+  if (std::ranges::any_of(keys.at(kind), is_given)) return;
+  for (const Names& others : keys) {
+    if (const auto stray = std::ranges::find_if(others, is_given); stray != others.end()) {
+      throw Error(fmt::format("a collider whose shape is {} takes {}, not {}",
+                              quote(choices(shape)[kind]), quote(keys[kind][0]), quote(*stray)));
+    }
+  }
+}
+
+}  // namespace
 
 void FlavourShapes::renew(const Flavours& flavours) {
   if (&flavours.catalogue() == &flavours_.catalogue()) return;
@@ -26,11 +44,12 @@ void FlavourShapes::renew(const Flavours& flavours) {
     };
     reuse(flavours_, shapes_);
     reuse(flavours, shapes);
+    const Value* const given = flavours.definition(id).find("collider");
     try {
+      if (given != nullptr) refuse_stray_keys(*given, collider->shape);
       if (!shapes[id.number][0])
         shapes[id.number][0] = std::make_shared<const Shape>(*collider, false);
     } catch (const Error& error) {
-      const Value* given = flavours.definition(id).find("collider");
       fail_at(given != nullptr ? given->place() : Place(),
               fmt::format("in flavour {}, {}", quote(flavours.name(id)), error.what()));
     }

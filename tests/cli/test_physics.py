@@ -155,12 +155,27 @@ def test_a_character_walks_at_its_speed(corrie):
         ("mass = 2.0", "mass = 0", "scene.toml:6:.*mass"),
         ("mass = 2.0", "mass = -1", "scene.toml:6:.*mass"),
         ("mass = 2.0", "mass = nan", "scene.toml:6:.*mass"),
+        ('shape = "box", size = [1, 1, 1]', "radius = 2", 'scene.toml:5:.*not "radius"'),
         ('"box", size = [1, 1, 1]', '"box", size = [1, 0, 1]', "scene.toml:5:.*size"),
         ('"box"', '"hull", points = [[0,0,0], [1,0,0], [0,0,1], [1,0,1]]', "scene.toml:5:.*flat"),
     ],
 )
 def test_a_body_that_makes_no_sense_is_refused_at_its_line(corrie, old, new, words):
     assert re.search(words, corrie.error("run", scene(head=YARD.replace(old, new, 1))))
+
+
+@pytest.mark.parametrize(
+    ("values", "words"),
+    [
+        ({"joint": {"lower": 1, "upper": -1}}, "lower limit"),
+        ({"joint": {"axis": [0, 0, 0]}}, "axis"),
+        ({"vehicle": {}}, "wheels"),
+        ({"vehicle": {"wheels": [{}], "engine": [[4000, 1], [900, 2]]}}, "rising"),
+        ({"mover": {}}, "never go together"),
+    ],
+)
+def test_a_joint_or_a_vehicle_that_makes_no_sense_is_refused(corrie, values, words):
+    assert words in corrie.error("run", scene(crate("a", [8, 9, 8], values=values)))
 
 
 def test_a_torque_lasts_and_a_misspelt_joint_is_refused(corrie):
@@ -230,6 +245,11 @@ def test_broken_urdf_is_refused_at_its_line(corrie, old, new, words):
     assert re.search(words, corrie.error("run", scene(arm(ARM.replace(old, new)))))
 
 
+def test_a_joint_that_moves_no_mass_is_named(corrie):
+    hollow = re.sub("<inertial>.*</inertial>", "", ARM, flags=re.S)
+    assert 'joint "hip" of the robot has no mass' in corrie.error("run", scene(arm(hollow)))
+
+
 def test_real_robots_accelerate_as_in_mujoco(corrie, data):
     expected = json.loads((data / "expected.json").read_text())
     robots = {name: facts for name, facts in expected.items() if name.startswith("urdf/")}
@@ -263,10 +283,10 @@ def test_a_truck_drives_across_real_terrain(corrie, root, data):
     Path("valley.toml").write_text(text)
     real = f'file = "{data / "terrain/prairie_potholes.tif"}"'
     text = text.replace('generate = "valley"\nvertical_scale = 0.25', real)
-    Path("real.toml").write_text(text.replace("[30, 14, 128]", "[30, 36, 128]"))
+    Path("real.toml").write_text(text.replace("[30, 9, 128]", "[30, 36, 128]"))
     for source in ("valley.toml", "real.toml"):
-        truck = rows(corrie, source, "--ticks", 400)["truck"]
+        truck = rows(corrie, source, "--ticks", 600)["truck"]
         x, _, z, _ = truck["rotation"]
         assert math.hypot(truck["position"][0] - 30, truck["position"][2] - 128) > 60
-        assert 1 - 2 * (x * x + z * z) > 0.8
+        assert 1 - 2 * (x * x + z * z) > 0.8 and truck["body"]["asleep"]
         assert any(wheel["compression"] > 0 for wheel in truck["vehicle"]["wheels"])

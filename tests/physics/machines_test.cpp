@@ -46,6 +46,14 @@ TEST(Joints, AMotorRunsAtItsSpeedUntilTheLimit) {
   }
 }
 
+TEST(Joints, ASlowMotorIsNotPutToSleep) {
+  Yard yard;
+  const BodyId id = yard.add(box(), {});
+  yard.physics.join(id, terrain_body, {.kind = JointKind::prismatic, .motor = {0.005, 50}});
+  yard.step(600);
+  EXPECT_NEAR(yard.at(id).z, 0.05, 1e-3);
+}
+
 TEST(Joints, ABallJointSwingsNoFurtherThanItsCone) {
   Yard yard;
   const BodyId id = yard.add(box({2, 0.3, 0.3}), {});
