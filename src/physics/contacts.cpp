@@ -165,7 +165,11 @@ class Shelver {
     const Float3 offset = back * Float3::of(b.position - physics_.position(pair.a, pair.anchor));
     const Quat turned = back * b.rotation * pair.turn.inverse();
     const float near = std::min(1e-3F, of_b.reach / 100);
-    return squared(offset - pair.offset) < near * near && squared(turned.vector()) < 1e-6F;
+    // A point that turned with a ball would fall behind its centre, and drive it on.
+    const auto is_round = [](const Shape* shape) { return shape && shape->reach > shape->sway; };
+    const float angle = is_round(&of_b) || is_round(physics_.shapes[pair.a].get()) ? 1e-4F : 2e-3F;
+    return squared(offset - pair.offset) < near * near &&
+           4 * squared(turned.vector()) < angle * angle;
   }
 
   void remake(Pair& pair, Float3 motion, float swing, std::span<const Manifold> old) {

@@ -54,6 +54,14 @@ TEST(Bodies, ABallThatSlidesEndsUpRollingAtFiveSevenths) {
   EXPECT_NEAR(yard[id].velocity.x, 5, 0.02);
 }
 
+TEST(Bodies, ABallThatRollsSlowlyDoesNotDriveItself) {
+  Yard yard;
+  yard.lay_floor();
+  const BodyId id = yard.add(ball(), {{0, 0.5, 0}, {}, {0.015, 0, 0}, {0, 0, -0.03}}, restless);
+  yard.step(600);
+  EXPECT_NEAR(yard[id].velocity.x, 0.015, 0.001);
+}
+
 TEST(Bodies, ATumblingBoxKeepsItsMomentumAndEnergyAndFlipsOver) {
   Yard yard;
   yard.gravity = 0;
