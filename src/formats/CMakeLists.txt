@@ -39,6 +39,8 @@ corrie_module(formats
   LIBRARIES nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus pugixml::pugixml ${TINYOBJ_LIBRARY}
     PNG::PNG TIFF::TIFF ${GEOTIFF_LIBRARY} ${PROJ_LIBRARY} ${STB_LIBRARY} ${OPENVDB_LIBRARY} ${IMATH_LIBRARY} TBB::tbb)
 target_include_directories(corrie_formats SYSTEM PRIVATE ${GEOTIFF_INCLUDE_DIR} ${OPENVDB_INCLUDE_DIR})
+# It alone needs pugixml and the headers of physics.
+set_source_files_properties(urdf_reader.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Its time goes to compression inside the library, and it takes twice as long to compile at -O3.
 set_source_files_properties(vdb_file.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 set_source_files_properties(canvas.cpp PROPERTIES COMPILE_DEFINITIONS

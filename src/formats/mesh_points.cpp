@@ -6,10 +6,10 @@
 #include <array>
 #include <cmath>
 #include <cstring>
-#include <fstream>
 #include <sstream>
 
 #include "corrie/error.hpp"
+#include "formats/input_file.hpp"
 #include "formats/strings.hpp"
 
 namespace corrie {
@@ -17,23 +17,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::uintmax_t most_bytes = 256 << 20;
+constexpr std::size_t largest_mesh = 256 << 20;  // bytes
 
-[[noreturn]] void refuse(const fs::path& file, std::string_view why) {
+[[noreturn]] void refuse_mesh(const fs::path& file, std::string_view why) {
   throw Error(fmt::format("{}: {}", file.string(), why));
-}
-
-std::string bytes_of(const fs::path& file) {
-  std::error_code failure;
-  const std::uintmax_t size = fs::file_size(file, failure);
-  if (failure) refuse(file, "cannot be read: " + failure.message());
-  if (size > most_bytes) refuse(file, "is larger than the 256 MB that a mesh may be");
-  std::string bytes(size, 0);
-  if (!std::ifstream(file, std::ios::binary)
-           .read(bytes.data(), static_cast<std::streamsize>(size))) {
-    refuse(file, "cannot be read");
-  }
-  return bytes;
 }
 
 std::vector<Vec3> read_obj(const std::string& text) {
@@ -64,7 +51,7 @@ std::vector<Vec3> read_stl(const fs::path& file, const std::string& bytes) {
     return points;
   }
   const std::string text = lower_case(bytes);
-  if (text.find("endsolid") == std::string::npos) refuse(file, "is cut short, or is not STL");
+  if (text.find("endsolid") == std::string::npos) refuse_mesh(file, "is cut short, or is not STL");
   std::istringstream stream(text);
   for (std::string word; stream >> word;) {
     if (word != "vertex") continue;
@@ -80,13 +67,13 @@ std::vector<Vec3> read_stl(const fs::path& file, const std::string& bytes) {
 std::vector<Vec3> read_mesh_points(const fs::path& file) {
   const std::string kind = extension_of(file);
   if (kind != ".obj" && kind != ".stl")
-    refuse(file, "is not OBJ or STL, the meshes that a robot may have");
-  const std::string bytes = bytes_of(file);
+    refuse_mesh(file, "is not OBJ or STL, the meshes that a robot may have");
+  const std::string bytes = read_bytes(file, largest_mesh);
   std::vector<Vec3> points = kind == ".obj" ? read_obj(bytes) : read_stl(file, bytes);
-  if (points.empty()) refuse(file, "has no vertices");
+  if (points.empty()) refuse_mesh(file, "has no vertices");
   for (const Vec3 point : points) {
     if (!std::isfinite(point.x + point.y + point.z))
-      refuse(file, "has a vertex that is not a number");
+      refuse_mesh(file, "has a vertex that is not a number");
   }
   return points;
 }

@@ -12,8 +12,8 @@
 
 #include "core/reader.hpp"
 #include "formats/model_file.hpp"
-#include "voxel/models.hpp"
 #include "formats/urdf_reader.hpp"
+#include "voxel/models.hpp"
 #include "world/flavour_shapes.hpp"
 #include "world/realm_keys.hpp"
 

@@ -319,8 +319,7 @@ Value describe_urdf(const fs::path& file) {
 
 Value with_robot(const Reader& command, const fs::path& folder) {
   Value table = command.value();
-  const Value* const op = table.find("op");
-  if (op == nullptr || *op != Value("spawn") || table.find("urdf") == nullptr) return table;
+  if (table.find("urdf") == nullptr) return table;
   const Reader spawn = command.renamed("spawn");
   const fs::path file = folder / spawn["urdf"].string();
   Robot robot;

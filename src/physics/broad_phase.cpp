@@ -8,7 +8,7 @@ namespace {
 float cell_size_for(const Extent& box) {
   const float width = largest(box.high - box.low);
   float size = 0.5F;
-  while (size < width) size *= 2;
+  while (size < width && size < 0x1p30F) size *= 2;
   return size;
 }
 

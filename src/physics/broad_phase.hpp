@@ -52,9 +52,24 @@ class BroadPhase {
   template <class Visit>
   void along(const Line& line, const float& most, float slack, const Visit& visit) const {
     const Beam beam(line, slack);
+    // The levels in the order in which it comes to them, so that a hit may spare the rest.
+    struct Crossing {
+      Line::Span span;
+      const Level* level;
+    };
+    std::array<Crossing, most_levels> crossings;
+    std::size_t count = 0;
     for (const Level& level : levels_) {
       const Line::Span span = line.through(level.extent.grown(slack), most);
       if (span.enter > span.leave) continue;
+      std::size_t at = count++;
+      for (; at > 0 && crossings[at - 1].span.enter > span.enter; --at)
+        crossings[at] = crossings[at - 1];
+      crossings[at] = {span, &level};
+    }
+    for (std::size_t n = 0; n < count && crossings[n].span.enter <= most; ++n) {
+      const Line::Span span = crossings[n].span;
+      const Level& level = *crossings[n].level;
       const Int3 first = level.cell_at(line.origin + line.direction * span.enter);
       std::array<std::int32_t, 3> at = {first.x, first.y, first.z};
       std::array<double, 3> next{};    // when it leaves the cell along each axis
@@ -76,6 +91,8 @@ class BroadPhase {
   }
 
  private:
+  static constexpr std::size_t most_levels = 32;
+
   // Vectors that GCC and Clang have on every processor. A comparison gives -1 where it holds.
   using Four = float __attribute__((vector_size(16)));
   using Flags = std::int32_t __attribute__((vector_size(16)));
@@ -125,12 +142,10 @@ class BroadPhase {
     }
     // Where it is, or the empty place where it would be.
     [[nodiscard]] std::size_t find(Int3 at) const {
-      const auto mix = [](std::int32_t n, std::uint64_t by) {
-        return static_cast<std::uint32_t>(n) * by;
-      };
-      std::size_t slot = (mix(at.x, 0x9e3779b97f4a7c15) + mix(at.y, 0xc2b2ae3d27d4eb4f) +
-                          mix(at.z, 0x165667b19e3779f9)) >>
-                         32;
+      // The fractions of Roberts's R3 sequence, which spread a block of cells evenly.
+      const std::uint64_t mixed =
+          at.x * 0xd1b54a32d192ed03 + at.y * 0xabc98388fb8fac03 + at.z * 0x8cb92ba72f3d8dd7;
+      std::size_t slot = (mixed >> 32) * cells.size() >> 32;
       for (;; ++slot) {
         const Cell& cell = cells[slot & (cells.size() - 1)];
         if (cell.count < 0 || cell.at == at) return slot & (cells.size() - 1);

@@ -6,7 +6,7 @@ namespace corrie {
 namespace {
 
 constexpr float skin = 0.01F;  // it keeps this far from everything
-constexpr Float3 up = {0, 1, 0};
+constexpr Float3 upward = {0, 1, 0};
 
 Float3 level(Float3 v) {
   return {v.x, 0, v.z};
@@ -41,7 +41,7 @@ class Walker {
   // Moves down onto ground that it can stand on, if there is any within reach.
   std::optional<BodyHit> land(Vec3& at, float reach) const {
     Vec3 lower = at;
-    const std::optional<BodyHit> hit = advance(lower, up * -reach, sieve_);
+    const std::optional<BodyHit> hit = advance(lower, upward * -reach, sieve_);
     if (!hit || !is_ground(*hit, lower)) return std::nullopt;
     at = lower;
     return hit;
@@ -71,7 +71,7 @@ class Walker {
     const Vec3 start = at;
     if (!slide(at, motion, true)) return;
     Vec3 over = start;
-    advance(over, up * step_height_, sieve_);
+    advance(over, upward * step_height_, sieve_);
     slide(over, motion, true);
     const std::optional<BodyHit> step = land(over, static_cast<float>(over.y - start.y) + skin);
     if (step && step->point.y - (start.y + feet_) <= step_height_ &&
@@ -98,8 +98,8 @@ class Walker {
   [[nodiscard]] bool is_ground(const BodyHit& hit, Vec3 at) const {
     if (hit.normal.y >= flat_enough_) return true;
     if (hit.point.y - (at.y + feet_) > step_height_) return false;
-    const Vec3 above = hit.point + (up * 0.1F - unit(level(hit.normal)) * 0.02F).wide();
-    const auto top = cast_ray(physics_, terrain_, above, -up, 0.12F, sieve_);
+    const Vec3 above = hit.point + (upward * 0.1F - unit(level(hit.normal)) * 0.02F).wide();
+    const auto top = cast_ray(physics_, terrain_, above, -upward, 0.12F, sieve_);
     return top && top->normal.y >= flat_enough_;
   }
 
@@ -168,7 +168,7 @@ void walk(Character& character, Physics& physics, BodyId id, const Surroundings&
     const auto rise = static_cast<float>(character.climb - pull / 2) * seconds;
     character.climb = std::clamp<double>(character.climb - pull, -top_speed, top_speed);
     walker.slide(at, stride, true);
-    if (walker.slide(at, up * rise, false) && rise > 0) character.climb = 0;
+    if (walker.slide(at, upward * rise, false) && rise > 0) character.climb = 0;
   }
   if (character.push_force > 0 && stride != Float3{}) {
     if (const std::optional<BodyHit> hit = walker.obstacle(at, unit(stride))) {

@@ -3,7 +3,7 @@
 namespace corrie {
 namespace {
 
-using enum Convex::Core;
+using Core = Convex::Core;
 
 float toward(float direction, float size) {
   return direction < 0 ? -size : size;
@@ -81,9 +81,9 @@ std::optional<Impact> ray_on_triangle(Float3 from, Float3 direction, const Conve
 }  // namespace
 
 Float3 Convex::support(Float3 direction) const {
-  if (core == point) return frame.origin;
+  if (core == Core::point) return frame.origin;
   const Float3 d = frame.axes.back(direction);
-  if (core == triangle) {
+  if (core == Core::triangle) {
     return frame.origin + frame.axes[d.x >= d.y && d.x >= d.z ? 0 : (d.y >= d.z ? 1 : 2)];
   }
   if (core != Core::hull) {
@@ -103,9 +103,9 @@ void Convex::face(Float3 direction, Polygon& out) const {
   out.count = 0;
   out.normal = {};
   const Float3 d = frame.axes.back(direction);
-  if (core == point) {
+  if (core == Core::point) {
     out.add(frame.origin);
-  } else if (core == segment) {
+  } else if (core == Core::segment) {
     out.add(frame.origin + frame.axes.y * half.y);
     out.add(frame.origin - frame.axes.y * half.y);
   } else if (core == Core::box) {
@@ -116,7 +116,7 @@ void Convex::face(Float3 direction, Polygon& out) const {
     const Float3 u = frame.axes[(axis + 1) % 3] * half[(axis + 1) % 3];
     const Float3 v = frame.axes[(axis + 2) % 3] * toward(d[axis], half[(axis + 2) % 3]);
     for (const Float3 corner : {u + v, v - u, -u - v, u - v}) out.add(centre + corner);
-  } else if (core == triangle) {
+  } else if (core == Core::triangle) {
     const Float3 normal = triangle_normal();
     const bool front = dot(normal, direction) >= 0;
     out.normal = front ? normal : -normal;
@@ -131,7 +131,7 @@ void Convex::face(Float3 direction, Polygon& out) const {
 
 Extent Convex::extent() const {
   Extent extent;
-  if (core == triangle) {
+  if (core == Core::triangle) {
     for (int n = 0; n < 3; ++n) extent.include(frame.origin + frame.axes[n]);
   } else if (core == Core::hull) {
     for (const Float3 vertex : hull->vertices) extent.include(frame * vertex);
@@ -164,16 +164,17 @@ std::optional<Impact> cast(const Convex& a, const Convex& b, Float3 motion, floa
 std::optional<Impact> cast_ray(const Convex& piece, Float3 origin, Float3 direction, float most) {
   const Frame& frame = piece.frame;
   std::optional<Impact> impact;
-  if (piece.core == triangle) {
+  if (piece.core == Core::triangle) {
     impact = ray_on_triangle(origin - frame.origin, direction, piece, most);
-  } else if (piece.core == point) {
+  } else if (piece.core == Core::point) {
     impact = ray_on_ball(origin - frame.origin, direction, piece.radius, most);
   } else {
     const Float3 from = frame.back(origin);
     const Float3 along = frame.axes.back(direction);
-    impact = piece.core == segment ? ray_on_capsule(from, along, piece.half.y, piece.radius, most)
-             : piece.core == box   ? ray_on_box(from, along, piece.half, most)
-                                   : ray_on_hull(from, along, *piece.hull, most);
+    impact = piece.core == Core::segment
+                 ? ray_on_capsule(from, along, piece.half.y, piece.radius, most)
+             : piece.core == Core::box ? ray_on_box(from, along, piece.half, most)
+                                       : ray_on_hull(from, along, *piece.hull, most);
     if (impact) impact->normal = frame.axes * impact->normal;
   }
   if (impact) impact->point = origin + direction * impact->time;

@@ -5,7 +5,7 @@
 namespace corrie {
 namespace {
 
-using enum Convex::Core;
+using Core = Convex::Core;
 
 // A corner of the difference b - a, and where on b it comes from. Doubles, since the weights of a
 // thin simplex are lost in floats.
@@ -134,10 +134,10 @@ Float3 gap_to(const Convex& box, Float3 point) {
 
 Parting nearest(const Convex& a, const Convex& b, float enough) {
   if (a.round() && b.round()) return of_segments(a, b);
-  if (a.core == box && b.core == point) {
+  if (a.core == Core::box && b.core == Core::point) {
     return between(gap_to(a, b.frame.origin), b.frame.origin, a, b);
   }
-  if (a.core == point && b.core == box) {
+  if (a.core == Core::point && b.core == Core::box) {
     const Float3 gap = -gap_to(b, a.frame.origin);
     return between(gap, a.frame.origin + gap, a, b);
   }

@@ -19,7 +19,7 @@ Tensor tensor_of(const std::array<double, 6>& i) {
   return {{i[0], i[3], i[4]}, {i[3], i[1], i[5]}, {i[4], i[5], i[2]}};
 }
 
-void check(const RobotLink& link, int index) {
+void check_link(const RobotLink& link, int index) {
   const auto require = [&](bool holds, std::string_view what) {
     if (!holds) throw Error(fmt::format("link {} of a robot {}", quote(link.name), what));
   };
@@ -66,7 +66,7 @@ Mechanism::Mechanism(const Robot& robot) : source(robot), base(robot.fixed ? 0 :
   std::set<std::string_view> names;
   for (const RobotLink& link : robot.links) {
     const auto index = static_cast<int>(shapes.size());
-    check(link, index);
+    check_link(link, index);
     int last = index == 0 ? base - 1 : last_freedom[link.parent];
     if (link.kind != JointKind::fixed) {
       if (!names.insert(link.joint).second) {

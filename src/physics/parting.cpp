@@ -6,7 +6,7 @@
 namespace corrie {
 namespace {
 
-using enum Convex::Core;
+using Core = Convex::Core;
 
 // An axis must beat those before it by this much, so that a resting body keeps the one that it has.
 constexpr float face_lead = 2e-4F;
@@ -52,17 +52,17 @@ Axis of_boxes(const Convex& a, const Convex& b, float enough) {
 template <class Visit>
 void for_each_face(const Convex& piece, const Visit& visit) {
   const Frame& frame = piece.frame;
-  if (piece.core == hull) {
+  if (piece.core == Core::hull) {
     for (const Hull::Face& face : piece.hull->faces) {
       const Float3 normal = frame.axes * face.normal;
       visit(normal, frame.origin + normal * face.offset);
     }
-  } else if (piece.core == box) {
+  } else if (piece.core == Core::box) {
     for (int n = 0; n < 6; ++n) {
       const Float3 normal = n < 3 ? frame.axes[n] : -frame.axes[n - 3];
       visit(normal, frame.origin + normal * piece.half[n % 3]);
     }
-  } else if (piece.core == triangle) {
+  } else if (piece.core == Core::triangle) {
     visit(piece.triangle_normal(), frame.origin + frame.axes.x);
     visit(-piece.triangle_normal(), frame.origin + frame.axes.x);
   }
@@ -72,11 +72,11 @@ template <class Visit>
 void for_each_edge(const Convex& piece, const Visit& visit) {
   const Frame& frame = piece.frame;
   const Mat3& m = frame.axes;
-  if (piece.core == hull) {
+  if (piece.core == Core::hull) {
     for (const Hull::Edge& e : piece.hull->edges) {
       visit(Hull::Edge{frame * e.from, frame * e.to, m * e.left, m * e.right});
     }
-  } else if (piece.core == box) {
+  } else if (piece.core == Core::box) {
     for (int n = 0; n < 12; ++n) {
       const int i = n / 4;
       const int j = (i + 1) % 3;
@@ -86,12 +86,12 @@ void for_each_edge(const Convex& piece, const Visit& visit) {
       const Float3 middle = frame.origin - left * piece.half[j] - right * piece.half[k];
       visit(Hull::Edge{middle - m[i] * piece.half[i], middle + m[i] * piece.half[i], left, right});
     }
-  } else if (piece.core == triangle) {
+  } else if (piece.core == Core::triangle) {
     for (int n = 0; n < 3; ++n) {
       const Float3 inward = cross(piece.triangle_normal(), unit(m[(n + 1) % 3] - m[n]));
       visit(Hull::Edge{frame.origin + m[n], frame.origin + m[(n + 1) % 3], inward, inward});
     }
-  } else if (piece.core == segment) {
+  } else if (piece.core == Core::segment) {
     visit(Hull::Edge{frame * -piece.half, frame * piece.half, {}, {}});
   }
 }
@@ -137,7 +137,7 @@ Axis of_any(const Convex& a, const Convex& b) {
   if (a.round() && b.round()) {
     const Float3 across = cross(a.frame.axes.y, b.frame.axes.y);
     if (squared(across) > 1e-6F) return {unit(across), 0};
-    return {a.core == point && b.core == point ? Float3{0, 1, 0} : a.frame.axes.x, 0};
+    return {a.core == Core::point && b.core == Core::point ? Float3{0, 1, 0} : a.frame.axes.x, 0};
   }
   Axis of_a;
   for_each_face(a, [&](Float3 normal, Float3 on) {
@@ -157,7 +157,7 @@ Axis of_any(const Convex& a, const Convex& b) {
 
 Parting parting(const Convex& a, const Convex& b, float enough) {
   Axis axis;
-  if (a.core == box && b.core == box) {
+  if (a.core == Core::box && b.core == Core::box) {
     axis = of_boxes(a, b, enough);
   } else {
     const Parting apart = nearest(a, b, enough);

@@ -11,7 +11,7 @@
 namespace corrie {
 namespace {
 
-using enum Convex::Core;
+using Core = Convex::Core;
 using Tensor = Matrix3<double>;
 
 constexpr double least_size = 1e-3;
@@ -71,10 +71,10 @@ Moments moments_of(const Hull& hull) {
 
 // In the piece's own frame.
 Moments moments_of(const Convex& piece) {
-  if (piece.core == hull) return moments_of(*piece.hull);
-  if (piece.core == triangle) return {};
+  if (piece.core == Core::hull) return moments_of(*piece.hull);
+  if (piece.core == Core::triangle) return {};
   const Double3 h = Double3::of(piece.half);
-  if (piece.core == box) {
+  if (piece.core == Core::box) {
     const double volume = 8 * h.x * h.y * h.z;
     return {volume, {}, Tensor::diagonal(scaled(h, h) * (volume / 3))};
   }
@@ -87,8 +87,8 @@ Moments moments_of(const Convex& piece) {
 }
 
 float thickness_of(const Convex& piece) {
-  if (piece.core == box) return -largest(-piece.half);
-  if (piece.core != hull) return piece.radius;
+  if (piece.core == Core::box) return -largest(-piece.half);
+  if (piece.core != Core::hull) return piece.radius;
   float least = endless;
   for (const Hull::Face& face : piece.hull->faces) {
     float depth = 0;
@@ -101,7 +101,7 @@ float thickness_of(const Convex& piece) {
 }
 
 float core_reach_of(const Convex& piece) {
-  if (piece.core != hull) return length(piece.frame.origin) + length(piece.half);
+  if (piece.core != Core::hull) return length(piece.frame.origin) + length(piece.half);
   float most = 0;
   for (const Float3 vertex : piece.hull->vertices) {
     most = std::max(most, length(piece.frame * vertex));
@@ -137,7 +137,7 @@ Shape::Shape(const Collider& collider, bool moving)
     const Extent& own = leaves.back().extent;
     extent.include(own);
     const float core =
-        piece.core == triangle ? length(greater(-own.low, own.high)) : core_reach_of(piece);
+        piece.core == Core::triangle ? length(greater(-own.low, own.high)) : core_reach_of(piece);
     sway = std::max(sway, core);
     reach = std::max(reach, core + piece.radius);
     thickness = std::min(thickness, thickness_of(piece));
@@ -151,11 +151,11 @@ void Shape::add(const Geometry& geometry, const Frame& frame) {
   switch (geometry.shape) {
     case ShapeKind::box:
       for (int n = 0; n < 3; ++n) require_size(Double3::of(geometry.size)[n], "size");
-      pieces.push_back({box, frame, Float3::of(geometry.size * 0.5)});
+      pieces.push_back({Core::box, frame, Float3::of(geometry.size * 0.5)});
       break;
     case ShapeKind::sphere:
       require_size(geometry.radius, "radius");
-      pieces.push_back({point, frame, {}, radius});
+      pieces.push_back({Core::point, frame, {}, radius});
       break;
     case ShapeKind::capsule:
       require_size(geometry.radius, "radius");
@@ -165,7 +165,7 @@ void Shape::add(const Geometry& geometry, const Frame& frame) {
                                 2 * geometry.radius));
       }
       pieces.push_back(
-          {segment, frame, {0, static_cast<float>(geometry.height / 2) - radius, 0}, radius});
+          {Core::segment, frame, {0, static_cast<float>(geometry.height / 2) - radius, 0}, radius});
       break;
     case ShapeKind::hull: {
       std::optional<Hull> made = hull_of(geometry.points);
@@ -183,7 +183,7 @@ void Shape::add(const Geometry& geometry, const Frame& frame) {
 
 void Shape::add_hull(Hull made, const Frame& frame) {
   hulls_.push_back(std::make_unique<Hull>(std::move(made)));
-  pieces.push_back({hull, frame, {}, 0, hulls_.back().get()});
+  pieces.push_back({Core::hull, frame, {}, 0, hulls_.back().get()});
 }
 
 void Shape::add_mesh(const Geometry& mesh, const Frame& frame) {
@@ -207,17 +207,17 @@ void Shape::add_mesh(const Geometry& mesh, const Frame& frame) {
     return;
   }
 
-  using Place = std::tuple<double, double, double>;
-  std::map<std::pair<Place, Place>, std::pair<std::size_t, int>> first_with_edge;
+  using Spot = std::tuple<double, double, double>;
+  std::map<std::pair<Spot, Spot>, std::pair<std::size_t, int>> first_with_edge;
   flat_edges_.resize(pieces.size() + surface.size());
   for (const Triangle& t : surface) {
     const Double3 middle = (t[0] + t[1] + t[2]) * (1. / 3);
     const Mat3 corners = Mat3::of(Tensor{t[0] - middle, t[1] - middle, t[2] - middle});
     const std::size_t ours = pieces.size();
-    pieces.push_back(Convex{triangle, {corners, Float3::of(middle)}}.in(frame));
+    pieces.push_back(Convex{Core::triangle, {corners, Float3::of(middle)}}.in(frame));
     for (int n = 0; n < 3; ++n) {
-      const Place from = {t[n].x, t[n].y, t[n].z};
-      const Place to = {t[(n + 1) % 3].x, t[(n + 1) % 3].y, t[(n + 1) % 3].z};
+      const Spot from = {t[n].x, t[n].y, t[n].z};
+      const Spot to = {t[(n + 1) % 3].x, t[(n + 1) % 3].y, t[(n + 1) % 3].z};
       const auto [at, fresh] = first_with_edge.emplace(std::minmax(from, to), std::pair(ours, n));
       const auto [theirs, side] = at->second;
       if (!fresh && dot(pieces[ours].triangle_normal(), pieces[theirs].triangle_normal()) > 0.99F) {

@@ -195,14 +195,19 @@ class Check {
 }  // namespace
 
 std::string_view op_of(const Action& action) {
-  constexpr std::array ops = {
-      "fill",     "set_voxels", "pour",           "pour",         "drain",       "rain",
-      "spring",   "sink",       "pump",           "heat",         "tune",        "spawn",
-      "set",      "destroy",    "create_flavour", "copy_flavour", "set_flavour", "delete_flavour",
-      "teleport", "open_realm", "set_realm",      "reset_realm",  "empty_realm", "close_realm",
-      "pin",      "unpin",      "wake",           "reseed",       "set_edges",   "call",
-      "move",     "act",        "effect",         "ignite",       "scatter",     "fling",
-      "place",    "humidify",   "push"};
+  constexpr std::array ops = {"fill",         "set_voxels",  "pour",
+                              "pour",         "drain",       "rain",
+                              "spring",       "sink",        "pump",
+                              "heat",         "tune",        "spawn",
+                              "set",          "destroy",     "create_flavour",
+                              "copy_flavour", "set_flavour", "delete_flavour",
+                              "teleport",     "open_realm",  "set_realm",
+                              "reset_realm",  "empty_realm", "close_realm",
+                              "pin",          "unpin",       "wake",
+                              "reseed",       "set_edges",   "call",
+                              "move",         "act",         "effect",
+                              "ignite",       "scatter",     "fling",
+                              "place",        "humidify",    "push"};
   static_assert(ops.size() == std::variant_size_v<Action>);
   return ops.at(action.index());
 }

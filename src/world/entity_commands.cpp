@@ -42,7 +42,7 @@ Value written(const Destroy& c) {
   return {{"entity", key_of(c.entity)}};
 }
 Value written(const Push& c) {
-  return {{"entity", written(c.entity)}, {"impulse", c.impulse}};
+  return {{"entity", key_of(c.entity)}, {"impulse", c.impulse}};
 }
 Value written(const Teleport& c) {
   return {{"entity", key_of(c.entity)}};

@@ -103,20 +103,20 @@ void check_place(const PlaceModel& place, const Terrain& terrain) {
   const Int3 at = place.at;
   const Int3 size = terrain.size();
   if (!grown({}, Reader::far).contains(at) ||
-      Placement(place).bounds().clipped(terrain.bounds()).empty()) {
+      ModelPlacement(place).bounds().clipped(terrain.bounds()).empty()) {
     throw Error(
         fmt::format("a model at [{}, {}, {}] lies wholly outside the realm of [{}, {}, {}] voxels",
                     at.x, at.y, at.z, size.x, size.y, size.z));
   }
 }
 
-Placement::Placement(const PlaceModel& place) : place_(&place), model_(place.model) {
+ModelPlacement::ModelPlacement(const PlaceModel& place) : place_(&place), model_(place.model) {
   const Rotation& q = place.rotation;
   if (q.x != 0 || q.y != 0 || q.z != 0) model_ = std::make_shared<const Model>(turned(*model_, q));
 }
 
-void Placement::for_each_run(Layer layer, const Terrain& terrain,
-                             FunctionRef<void(const Box&, float)> visit) const {
+void ModelPlacement::for_each_run(Layer layer, const Terrain& terrain,
+                                  FunctionRef<void(const Box&, float)> visit) const {
   const auto found = model_->layers.find(layer);
   if (found == model_->layers.end()) return;
   for (const Model::Run& run : found->second) {
@@ -125,7 +125,7 @@ void Placement::for_each_run(Layer layer, const Terrain& terrain,
   }
 }
 
-Edit Placement::stamp_solid(Terrain& terrain) const {
+Edit ModelPlacement::stamp_solid(Terrain& terrain) const {
   Materials materials = terrain.materials();
   const std::map<int, MaterialId> ids = choose_materials(*place_, materials);
   if (materials.size() > terrain.materials().size()) terrain.extend(std::move(materials));
@@ -139,8 +139,8 @@ Edit Placement::stamp_solid(Terrain& terrain) const {
   return edit;
 }
 
-void Placement::for_each_command(const Terrain& terrain,
-                                 FunctionRef<void(const Action&)> visit) const {
+void ModelPlacement::for_each_command(const Terrain& terrain,
+                                      FunctionRef<void(const Action&)> visit) const {
   for_each_run(Layer::biomass, terrain, [&](const Box& box, float units) {
     visit(SetVoxels{.region = box, .biomass = static_cast<Units>(units)});
   });

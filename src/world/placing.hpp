@@ -15,9 +15,9 @@ Hash hash_of(const PlaceModel& place);
 void check_place(const PlaceModel& place, const Terrain& terrain);
 
 // A model as it lies in a realm.
-class Placement {
+class ModelPlacement {
  public:
-  explicit Placement(const PlaceModel& place);
+  explicit ModelPlacement(const PlaceModel& place);
 
   // Some of it may lie outside the realm.
   [[nodiscard]] Box bounds() const { return {place_->at, place_->at + model_->size}; }

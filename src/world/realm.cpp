@@ -22,7 +22,7 @@ struct Realm::Perform {
   }
   void operator()(const SetVoxels& set) const { pass_on(realm.terrain_.set(set)); }
   void operator()(const PlaceModel& place) const {
-    const Placement placement(place);
+    const ModelPlacement placement(place);
     pass_on(placement.stamp_solid(realm.terrain_));
     placement.for_each_command(realm.terrain_,
                                [&](const Action& part) { std::visit(*this, part); });
