@@ -62,7 +62,7 @@ TEST(Determinism, BodiesOnEveryInstructionSetGiveTheGoldenHash) {
       drive(vehicle, yard.physics, cart, yard.around());
       yard.step();
     }
-    EXPECT_EQ(yard.hash(), 0x0U) << hwy::TargetName(target);
+    EXPECT_EQ(yard.hash(), 0x1b3b7b05e9a924c0U) << hwy::TargetName(target);
   }
   hwy::SetSupportedTargetsForTest(0);
 }
