@@ -207,8 +207,8 @@ void Shape::add_mesh(const Geometry& mesh, const Frame& frame) {
     return;
   }
 
-  using Spot = std::tuple<double, double, double>;
-  std::map<std::pair<Spot, Spot>, std::pair<std::size_t, int>> first_with_edge;
+  using Coordinates = std::tuple<double, double, double>;
+  std::map<std::pair<Coordinates, Coordinates>, std::pair<std::size_t, int>> first_with_edge;
   flat_edges_.resize(pieces.size() + surface.size());
   for (const Triangle& t : surface) {
     const Double3 middle = (t[0] + t[1] + t[2]) * (1. / 3);
@@ -216,8 +216,8 @@ void Shape::add_mesh(const Geometry& mesh, const Frame& frame) {
     const std::size_t ours = pieces.size();
     pieces.push_back(Convex{Core::triangle, {corners, Float3::of(middle)}}.in(frame));
     for (int n = 0; n < 3; ++n) {
-      const Spot from = {t[n].x, t[n].y, t[n].z};
-      const Spot to = {t[(n + 1) % 3].x, t[(n + 1) % 3].y, t[(n + 1) % 3].z};
+      const Coordinates from = {t[n].x, t[n].y, t[n].z};
+      const Coordinates to = {t[(n + 1) % 3].x, t[(n + 1) % 3].y, t[(n + 1) % 3].z};
       const auto [at, fresh] = first_with_edge.emplace(std::minmax(from, to), std::pair(ours, n));
       const auto [theirs, side] = at->second;
       if (!fresh && dot(pieces[ours].triangle_normal(), pieces[theirs].triangle_normal()) > 0.99F) {
