@@ -71,6 +71,19 @@ std::string realms_text(const RealmCounts& realms) {
                      realms.simulated, realms.dormant, realms.closing);
 }
 
+std::string columns_text(const ColumnCounts& columns) {
+  if (columns.budget == 0) return {};
+  const auto count = [](std::size_t number) { return readable(static_cast<double>(number)); };
+  return fmt::format("columns {} loaded, of a budget of {}; {} stored\n", count(columns.loaded),
+                     count(columns.budget), count(columns.stored));
+}
+
+std::string columns_json(const ColumnCounts& columns) {
+  if (columns.budget == 0) return {};
+  return fmt::format(R"(, "columns": {{"loaded": {}, "stored": {}, "budget": {}}})", columns.loaded,
+                     columns.stored, columns.budget);
+}
+
 }  // namespace
 
 std::string summary_json(const Summary& summary) {
@@ -84,14 +97,14 @@ std::string summary_json(const Summary& summary) {
       R"("energy": {{"stored": {}, "latent": {}, "added": {}, "removed": {}}}, )"
       R"("biomass": {{"living": {}, "dead": {}, "added": {}, "removed": {}}}, "populations": {}, )"
       R"("solid_voxels": {}, "entities": {}, "bodies": {}, )"
-      R"("realms": {{"active": {}, "simulated": {}, "dormant": {}, "closing": {}}}}})"
+      R"("realms": {{"active": {}, "simulated": {}, "dormant": {}, "closing": {}}}{}}})"
       "\n",
       summary.tick, summary.hash, summary.at_rest, summary.seconds, summary.size.x, summary.size.y,
       summary.size.z, water.liquid, water.vapour, water.bound, water.added, water.removed,
       energy.stored, energy.latent, energy.added, energy.removed, biomass.living, biomass.dead,
       biomass.added, biomass.removed, populations_json(summary.populations), summary.solid_voxels,
       summary.entities, summary.bodies, realms.active, realms.simulated, realms.dormant,
-      realms.closing);
+      realms.closing, columns_json(summary.columns));
 }
 
 bool mixes_voxel_sizes(const World& world) {
@@ -109,8 +122,8 @@ std::string summary_text(const Summary& summary, double voxel_size, bool mixed) 
       "hash    {:016x}\n",
       readable(static_cast<double>(summary.tick)), summary.at_rest ? "at rest" : "not at rest",
       summary.seconds, summary.size.x, summary.size.y, summary.size.z, voxel_size,
-      readable(static_cast<double>(summary.solid_voxels)), realms_text(summary.realms),
-      entities_text(summary.entities),
+      readable(static_cast<double>(summary.solid_voxels)),
+      columns_text(summary.columns) + realms_text(summary.realms), entities_text(summary.entities),
       water_text(summary.water, voxel_size, mixed, !summary.populations.empty()),
       energy_text(summary.energy), life_text(summary), summary.hash);
 }

@@ -1,3 +1,5 @@
-corrie_bench(fracture
-  SOURCES cuts.cpp suite.cpp voxel_search.cpp
-  USES fracture)
+if(TARGET corrie_store)
+  corrie_bench(fracture
+    SOURCES cuts.cpp suite.cpp voxel_search.cpp walk.cpp
+    USES fracture store)
+endif()

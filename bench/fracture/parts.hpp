@@ -8,5 +8,6 @@
 namespace corrie::bench {
 
 void measure_cuts(std::vector<Row>& rows);
+void measure_walk(std::vector<Row>& rows);
 
 }  // namespace corrie::bench

@@ -4,6 +4,7 @@ namespace corrie::bench {
 
 std::vector<Row> run_suite() {
   std::vector<Row> rows;
+  measure_walk(rows);  // first, so that no other part adds to its peak
   measure_cuts(rows);
   return rows;
 }

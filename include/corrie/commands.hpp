@@ -265,11 +265,20 @@ struct Fling {
   Vec3 velocity;  // m/s
 };
 
-using Action = std::variant<Fill, SetVoxels, Pour, PourDepth, Drain, Rain, Spring, Sink, Pump, Heat,
-                            Tune, Spawn, Set, Destroy, CreateFlavour, CopyFlavour, SetFlavour,
-                            DeleteFlavour, Teleport, OpenRealm, SetRealm, ResetRealm, EmptyRealm,
-                            CloseRealm, Pin, Unpin, Wake, Reseed, SetEdges, Call, Move, Act,
-                            Afflict, Ignite, Scatter, Fling, PlaceModel, Humidify, Push>;
+// From now on the realm keeps in memory only some of its 32x32 columns of chunks: first of all,
+// those round the entities that have a Viewpoint. What is left out stays as it is.
+struct SetStreaming {
+  std::optional<std::int32_t> radius;  // voxels; at first 128
+  std::optional<std::int32_t> budget;  // columns of chunks; at first 1,024
+  std::string generate;                // "hills" fills an empty realm, as each column is needed
+};
+
+using Action =
+    std::variant<Fill, SetVoxels, Pour, PourDepth, Drain, Rain, Spring, Sink, Pump, Heat, Tune,
+                 Spawn, Set, Destroy, CreateFlavour, CopyFlavour, SetFlavour, DeleteFlavour,
+                 Teleport, OpenRealm, SetRealm, ResetRealm, EmptyRealm, CloseRealm, Pin, Unpin,
+                 Wake, Reseed, SetEdges, Call, Move, Act, Afflict, Ignite, Scatter, Fling,
+                 PlaceModel, Humidify, Push, SetStreaming>;
 
 // What a command made, if it landed at once.
 struct Outcome {

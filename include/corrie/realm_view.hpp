@@ -33,6 +33,15 @@ struct Headcount {
   std::int64_t count = 0;
 };
 
+// Of the 32x32 columns of chunks in realms that stream. All are zero if none does.
+struct ColumnCounts {
+  std::size_t loaded = 0;
+  std::size_t stored = 0;  // those that are not loaded, and could not be made again
+  std::size_t budget = 0;
+
+  friend bool operator==(const ColumnCounts&, const ColumnCounts&) = default;
+};
+
 struct Summary {
   std::uint64_t tick = 0;
   std::uint64_t hash = 0;
@@ -47,6 +56,7 @@ struct Summary {
   BiomassLedger biomass;
   std::vector<Headcount> populations;
   std::size_t bodies = 0;  // those that can move; a robot is one
+  ColumnCounts columns;
 };
 
 class RealmView {
@@ -114,6 +124,11 @@ class RealmView {
   [[nodiscard]] Map map(MapLayer which) const { return map(which, bounds()); }
   [[nodiscard]] Map map(MapLayer which, const Box& box) const;
   [[nodiscard]] std::size_t memory(Layer which) const;
+
+  // See SetStreaming. The reads above reach every voxel, loaded or not.
+  [[nodiscard]] bool streams() const;
+  [[nodiscard]] bool loaded(Int3 at) const;
+  [[nodiscard]] ColumnCounts columns() const;
 
  private:
   friend class LifeView;

@@ -23,6 +23,10 @@ struct LoadOptions {
 // Systems and a program's own commands are code, and are not in the file: add them again.
 World load_world(const std::filesystem::path& file, const LoadOptions& options = {});
 
+// The columns of chunks that leave a streaming realm go from now on to a temporary file, and not to
+// memory. Forks share it. A world from load_world or load_scene has one already.
+void store_columns_on_disk(World& world);
+
 // For one save. To save often, keep a SaveFile.
 void save_world(const World& world, const std::filesystem::path& file);
 

@@ -70,7 +70,8 @@ std::string npy_header(std::initializer_list<std::int32_t> shape) {
 // x varies slowest in the file, so slabs across it follow one another.
 template <class T>
 void write_voxels(const RealmView& realm, Layer layer, const std::filesystem::path& file) {
-  constexpr std::uint64_t slab_voxels = 1 << 22;
+  // Where columns of chunks must be fetched, a thin slab would fetch each of them many times.
+  const std::uint64_t slab_voxels = realm.streams() ? 1 << 25 : 1 << 22;
   const Int3 size = realm.size();
   const auto thickness = static_cast<std::int32_t>(
       std::bit_floor(std::max<std::uint64_t>(1, slab_voxels / size.y / size.z)));

@@ -50,11 +50,11 @@ void refuse_what_is_fixed(const Reader& overrides) {
     if (std::ranges::count(changeable, key.key()) > 0) return;
     key.fail(
         fmt::format("{} is fixed in a saved world; the keys that can change are those of "
-                    "constants and climate, and world.edges and world.seed",
+                    "constants, climate and streaming, and world.edges and world.seed",
                     quote(key.key())));
   };
   for (const Reader& section : overrides.members()) {
-    require(section, {"world", "constants", "climate", "do"});
+    require(section, {"world", "constants", "climate", "streaming", "do"});
     if (section.key() != "world") continue;
     for (const Reader& key : section.members()) require(key, {"edges", "seed", "ticks"});
   }

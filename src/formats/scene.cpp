@@ -168,6 +168,7 @@ BuiltScene build_scene(ScenePlan plan) {
     return ground.field ? World(options, *ground.field) : World(options);
   });
   ground.field.reset();
+  store_columns_on_disk(world);
   for (const auto& [name, run] : plan.own_commands) world.define_command(name, run);
   world.apply(plan.constants);
   world.apply(plan.climate);

@@ -22,6 +22,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr Int3 size_of_hills = {16384, 128, 16384};
+
 std::optional<Reader> section(const Reader& scene, std::string_view key) {
   const std::optional<Reader> table = scene.find(key);
   return table ? table->renamed(fmt::format("[{}]", key)) : table;
@@ -36,11 +38,16 @@ Names terrain_keys() {
           "materials", "legend",   "credit",         "fog",  "volume"};
 }
 
+Names streaming_keys() {
+  return {"radius", "budget"};
+}
+
 // A key under the wrong heading, or under none, is told where it belongs.
 void allow(const Reader& table, const Names& keys) {
-  const std::array<std::pair<std::string_view, Names>, 4> homes = {
+  const std::array<std::pair<std::string_view, Names>, 5> homes = {
       {{"world", world_keys()},
        {"terrain", terrain_keys()},
+       {"streaming", streaming_keys()},
        {"climate", tunable_keys(true)},
        {"constants", tunable_keys(false)}}};
   for (const Reader& member : table.members()) {
@@ -140,12 +147,14 @@ void refuse_keys(const Reader& table, const Names& keys, std::string_view beside
   }
 }
 
-GeneratedLand read_generated(const Reader& table) {
+decltype(TerrainPlan::source) read_generated(const Reader& table) {
   refuse_keys(table, {"file", "crop", "cell_size", "height_range", "materials", "legend"},
               R"("generate")");
-  const bool is_meadow = table["generate"].choice({"valley", "meadow"}, "landscape") == 1;
+  const std::size_t kind = table["generate"].choice({"valley", "meadow", "hills"}, "landscape");
   const auto scale = table.find("vertical_scale");
-  return {scale ? scale->positive() : 1, is_meadow};
+  if (kind < 2) return GeneratedLand{scale ? scale->positive() : 1, kind == 1};
+  if (scale) scale->fail(scale->name() + " does not go with hills, which suit the realm's height");
+  return EndlessHills();
 }
 
 Model read_model_file(const Reader& table, const fs::path& folder, ScenePlan& plan) {
@@ -194,6 +203,20 @@ TerrainPlan read_terrain(const Reader& table, const fs::path& folder,
   return terrain;
 }
 
+// It comes before the scene's own commands, so that they can build more than memory holds.
+void plan_streaming(const std::optional<Reader>& table, const TerrainPlan& terrain,
+                    const std::string& realm, ScenePlan& plan) {
+  const bool hills = std::holds_alternative<EndlessHills>(terrain.source);
+  if (!table && !hills) return;
+  if (table) table->allow(streaming_keys());
+  Value keys = table ? table->value() : Value::table();
+  if (!table) keys.set_place(terrain.place);
+  keys["op"] = "set_streaming";
+  keys["realm"] = realm;
+  if (hills) (keys["generate"] = "hills").set_place(terrain.place);
+  plan.commands.push_back(Command::from(keys));
+}
+
 Tune read_section_of_tuning(const Reader& table, bool of_climate) {
   allow(table, tunable_keys(of_climate));
   return read_tuning(table, of_climate);
@@ -214,7 +237,7 @@ void allow_in_realm(const Reader& table) {
   redirect(tunable_keys(false), R"(it belongs in the realm's "constants")");
   redirect(tunable_keys(true), R"(it belongs in the realm's "climate")");
   Names keys = shared_realm_keys();
-  keys.emplace_back("terrain");
+  keys.insert(keys.end(), {"terrain", "streaming"});
   if (!table.find("terrain")) std::ranges::copy(terrain_keys(), std::back_inserter(keys));
   table.allow(keys);
 }
@@ -236,6 +259,8 @@ RealmPlan read_realm(const Reader& entry, const fs::path& folder, ScenePlan& pla
     realm.terrain =
         read_terrain(nested.value_or(table), folder, realm.open.options.voxel_size, plan);
   }
+  const bool hills = std::holds_alternative<EndlessHills>(realm.terrain.source);
+  if (hills && !table.find("size")) realm.open.options.size = size_of_hills;
   return realm;
 }
 
@@ -247,6 +272,7 @@ void read_realms(const Reader& table, const fs::path& folder, ScenePlan& plan) {
   std::multimap<std::string, RealmPlan> waiting;  // by parent
   for (const Reader& entry : entries) {
     RealmPlan realm = read_realm(entry, folder, plan);
+    plan_streaming(entry.find("streaming"), realm.terrain, entry.key(), plan);
     if (std::string parent = realm.open.options.parent; unopened.contains(parent)) {
       waiting.emplace(std::move(parent), std::move(realm));
       continue;
@@ -285,7 +311,7 @@ void read_commands(const Reader& list, const fs::path& folder, ScenePlan& plan) 
 ScenePlan plan_scene(const Value& scene, const fs::path& folder, const Schema& schema) {
   const Reader root(scene, "the scene");
   allow(root, {"world", "terrain", "climate", "constants", "materials", "components", "flavours",
-               "realms", "do"});
+               "realms", "streaming", "do"});
   ScenePlan plan = {.size_place = scene.place()};
   if (root.members().empty()) {
     plan.warnings.push_back(to_string(Place{scene.place().file}) +
@@ -305,6 +331,10 @@ ScenePlan plan_scene(const Value& scene, const fs::path& folder, const Schema& s
     allow(*table, terrain_keys());
     plan.terrain = read_terrain(*table, folder, plan.world.voxel_size, plan);
   }
+  if (std::holds_alternative<EndlessHills>(plan.terrain.source) && !plan.world.size) {
+    plan.world.size = size_of_hills;
+  }
+  plan_streaming(section(root, "streaming"), plan.terrain, "main", plan);
   if (const auto table = section(root, "constants"))
     plan.constants = read_section_of_tuning(*table, false);
   if (const auto table = section(root, "climate")) {

@@ -24,8 +24,10 @@ struct GeneratedLand {
   bool is_meadow = false;
 };
 
+struct EndlessHills {};
+
 struct TerrainPlan {
-  std::variant<std::monostate, TerrainFile, PlaceModel, GeneratedLand> source;
+  std::variant<std::monostate, TerrainFile, PlaceModel, GeneratedLand, EndlessHills> source;
   std::string credit;
   Place place;
 };

@@ -34,6 +34,19 @@ void Accounts::reconcile_timber(Total counted) {
   timber = counted;
 }
 
+bool LifeBooks::is_restless(const Terrain& terrain) const {
+  return accounts.grains > 0 || std::ranges::any_of(loosened, [&](const Loosened& voxel) {
+           return is_resident(terrain, voxel.at);
+         });
+}
+
+// There may be grains in it, so life must run to count them.
+void LifeBooks::note_residency(const Box& column) {
+  accounts.grains = std::max<std::uint64_t>(accounts.grains, 1);
+  flora = {};
+  light.forget(column);
+}
+
 void LifeBooks::hash_into(Hasher& hasher) const {
   hasher.add(accounts);
   for (const Loosened& each : loosened) {

@@ -44,7 +44,9 @@ struct LifeBooks {
   Page<Flora> flora;  // empty until it is made
   LightMap light;
 
-  [[nodiscard]] bool is_restless() const { return accounts.grains > 0 || !loosened.empty(); }
+  [[nodiscard]] bool is_restless(const Terrain& terrain) const;
+  // To be called when a column of chunks has come or gone.
+  void note_residency(const Box& column);
   void hash_into(Hasher& hasher) const;
   [[nodiscard]] Value save() const;
   static LifeBooks load(const Reader& keys, const Terrain& terrain);

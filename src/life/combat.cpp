@@ -23,6 +23,7 @@ void take_effect(LifeTick& tick, Entity entity, const Status& status) {
 void run_statuses(LifeTick& tick) {
   tick.columns.of<Statuses>().for_each([&](ChunkNumber /*rows*/, std::span<const Entity> ids) {
     for (std::size_t row = 0; row < ids.size(); ++row) {
+      if (tick.waits(ids[row])) continue;
       std::vector<Status>& all = tick.write<Statuses>(ids[row])->all;
       for (Status& status : all) {
         take_effect(tick, ids[row], status);
@@ -40,6 +41,7 @@ void run_statuses(LifeTick& tick) {
 
 void run_tiles(LifeTick& tick) {
   for (const Occupant& tile : tick.crowd.tiles()) {
+    if (tick.waits(tile.entity)) continue;
     Status& status = tick.write<TileEffect>(tile.entity)->status;
     const auto act_on = [&](const Occupant& each) {
       if (each.is_tile() || length_squared(each.at - tile.at) > 1) return;

@@ -26,10 +26,11 @@ class Footing {
         water_(water),
         simultaneous_(setting.constants.simultaneous_movement),
         plain_(!setting.terrain.has_own(Layer::flags)),
-        whole_(!setting.terrain.has_outside()) {}
+        whole_(!setting.terrain.has_outside() && !setting.terrain.residency()) {}
 
   [[nodiscard]] bool inside(Int3 at) const {
-    return terrain_->bounds().contains(at) && (whole_ || !terrain_->outside(at.x, at.z));
+    return terrain_->bounds().contains(at) &&
+           (whole_ || (!terrain_->outside(at.x, at.z) && is_resident(*terrain_, at)));
   }
   bool open(Int3 at) { return inside(at) && !mostly_solid(matter_[at]); }
   bool empty(Int3 at) { return inside(at) && matter_[at] == 0; }
@@ -66,7 +67,7 @@ class Footing {
   WaterCursor water_;
   bool simultaneous_;
   bool plain_;  // no voxel has flags of its own
-  bool whole_;  // no column is outside
+  bool whole_;  // no column is outside or absent
 };
 
 }  // namespace corrie

@@ -49,6 +49,7 @@ void lift(LifeTick& tick, const Loosened& voxel) {
 // What is loose above it goes with it.
 void lift_loosened(LifeTick& tick, const Loosened& voxel) {
   const Terrain& terrain = tick.terrain();
+  if (!is_resident(terrain, voxel.at)) return tick.land.books.loosened.push_back(voxel);
   const auto falls = [&](Int3 at) {
     return terrain.bounds().contains(at) && at.y > 0 && terrain.matter().get(at - upward) == 0 &&
            terrain.materials()[material_in(terrain.matter().get(at))].loose;

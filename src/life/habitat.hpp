@@ -44,6 +44,12 @@ struct Habitat {
     const auto* const position = get<Position>(entity);
     return position != nullptr ? voxel_under(terrain(), *position) : std::nullopt;
   }
+  // Whether it is in a column of chunks that is not resident, where time stands still.
+  [[nodiscard]] bool waits(Entity entity) const {
+    const auto* const position = terrain().residency() ? get<Position>(entity) : nullptr;
+    const auto at = position != nullptr ? voxel_within(terrain(), *position) : std::nullopt;
+    return at && !is_resident(terrain(), *at);
+  }
   [[nodiscard]] double light_at(Int3 at) const {
     if (const Light* const kept = books.light.find(at)) return kept->brightness(at, day);
     return Light(terrain(), box_of(at)).brightness(at, day);

@@ -43,6 +43,15 @@ void take_stock(LifeTick& tick, std::uint64_t visited) {
   }
 }
 
+std::size_t count_waiting_grains(const LifeTick& tick) {
+  if (!tick.terrain().residency()) return 0;
+  std::size_t count = 0;
+  tick.columns.of<Grain>().for_each([&](ChunkNumber /*rows*/, std::span<const Entity> ids) {
+    count += std::ranges::count_if(ids, [&](Entity grain) { return tick.waits(grain); });
+  });
+  return count;
+}
+
 }  // namespace
 
 void light_creatures(const Habitat& habitat, LightMap& light) {
@@ -56,7 +65,9 @@ void light_creatures(const Habitat& habitat, LightMap& light) {
 }
 
 bool needs_life(const Entities& entities, RealmIndex realm, const LifeBooks* books) {
-  if (books != nullptr && (books->is_restless() || books->accounts.tissues > 0)) return true;
+  if (books != nullptr &&
+      (books->accounts.grains > 0 || books->accounts.tissues > 0 || !books->loosened.empty()))
+    return true;
   // Built-ins have the same ids in every schema.
   static const std::array signs = [] {
     const Schema schema;
@@ -115,11 +126,13 @@ void step_life(const LivingLand& land, Entities& entities, const Flavours& flavo
   spread_fire(tick);
   shift_terrain(tick, plans);
   tick.air_breaths();
-  later.call([columns = tick.columns, &accounts = land.books.accounts](Entities& /*entities*/) {
-    accounts.tissues = columns.of<Tissue>().count();
-    accounts.plants = columns.of<Growth>().count();
-    accounts.grains = columns.of<Grain>().count();
-  });
+  const std::size_t waiting = count_waiting_grains(tick);
+  later.call(
+      [columns = tick.columns, &accounts = land.books.accounts, waiting](Entities& /*entities*/) {
+        accounts.tissues = columns.of<Tissue>().count();
+        accounts.plants = columns.of<Growth>().count();
+        accounts.grains = columns.of<Grain>().count() - waiting;
+      });
 }
 
 LifeTick::LifeTick(const LivingLand& living_land, Entities& entities, const Flavours& all_flavours,

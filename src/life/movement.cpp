@@ -387,8 +387,11 @@ Plans plan_moves(LifeTick& tick) {
     Footing footing = tick.footing();
     for (std::size_t row = band.begin; row < band.end; ++row) {
       const Occupant& self = tick.crowd.all()[band.first + row];
-      if (self.sort == Occupant::Sort::off_grid) continue;
-      Planner(tick, footing, parts[index], self, rows[index], row).run();
+      if (self.sort != Occupant::Sort::off_grid) {
+        Planner(tick, footing, parts[index], self, rows[index], row).run();
+      } else if (rows[index].transit[row].carrier && tick.waits(self.entity)) {
+        parts[index].carried.push_back({self.entity});  // its carrier has jumped far away
+      }
     }
   };
   constexpr std::size_t few = 1000;

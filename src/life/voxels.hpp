@@ -13,8 +13,8 @@ namespace corrie {
 
 inline constexpr Int3 upward = {0, 1, 0};
 
-// Nothing if the position is off the grid.
-inline std::optional<Int3> voxel_under(const Terrain& terrain, Vec3 position) {
+// Nothing if the position is out of the bounds.
+inline std::optional<Int3> voxel_within(const Terrain& terrain, Vec3 position) {
   const double side = terrain.voxel_size();
   const Vec3 at = {position.x / side, position.y / side, position.z / side};
   const Int3 size = terrain.size();
@@ -22,6 +22,17 @@ inline std::optional<Int3> voxel_under(const Terrain& terrain, Vec3 position) {
     return Int3{static_cast<int>(at.x), static_cast<int>(at.y), static_cast<int>(at.z)};
   }
   return std::nullopt;
+}
+
+inline bool is_resident(const Terrain& terrain, Int3 at) {
+  return !terrain.residency() || terrain.residency()->contains(StackKey::of(at));
+}
+
+// Nothing if the position is off the grid, as it is in a column of chunks that is not resident.
+// Life leaves alone whatever is there.
+inline std::optional<Int3> voxel_under(const Terrain& terrain, Vec3 position) {
+  const std::optional<Int3> at = voxel_within(terrain, position);
+  return at && is_resident(terrain, *at) ? at : std::nullopt;
 }
 
 inline Position middle_of(const Terrain& terrain, Int3 at) {

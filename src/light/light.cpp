@@ -81,6 +81,12 @@ Light::Light(const Terrain& terrain, const Box& box)
     });
     kindle_lamps(terrain, part, lamps);
   }
+  for (const StackKey key : stacks_under(levels_.box())) {
+    if (terrain.resident(key.x, key.z)) continue;
+    for_each_column(key.clip(levels_.box()), [&](int x, int z) {
+      levels_.set_sky_from({x, 0, z}, terrain.size().y);
+    });
+  }
   lamps.run();
 
   LightSpread sky(levels_, terrain, LightKind::sky);
@@ -92,7 +98,7 @@ void Light::update(const Terrain& terrain, const Box& edited) {
   const Box box = edited.clipped(levels_.box());
   if (box.empty()) return;
   constexpr int cost_of_doubt = 64;  // in voxels that are lit from scratch
-  if (volume_of(box) * cost_of_doubt > volume_of(levels_.box())) {
+  if (volume_of(box) * cost_of_doubt > volume_of(levels_.box()) || !terrain.resident(box)) {
     *this = Light(terrain, known_);
     return;
   }

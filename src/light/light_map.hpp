@@ -31,11 +31,14 @@ class LightMap {
   }
 
   void update(const Terrain& terrain, const Box& edited) {
-    const Int3 reach = {full_light, 0, full_light};
     for (auto& [corner, light] : squares_) {
-      const Box lit = {corner - Int3{chunk_side, 0, chunk_side}, light->known().high + reach};
-      if (!edited.clipped(lit).empty()) light.write().update(terrain, edited);
+      if (depends_on(*light, edited)) light.write().update(terrain, edited);
     }
+  }
+
+  // For a column of chunks that has come or gone.
+  void forget(const Box& box) {
+    std::erase_if(squares_, [&](const auto& square) { return depends_on(*square.second, box); });
   }
 
   [[nodiscard]] std::size_t memory() const {
@@ -48,6 +51,12 @@ class LightMap {
 
  private:
   static constexpr int side = 256;
+
+  static bool depends_on(const Light& light, const Box& box) {
+    const Box lit = {light.known().low - Int3{chunk_side, 0, chunk_side},
+                     light.known().high + Int3{full_light, 0, full_light}};
+    return !box.clipped(lit).empty();
+  }
 
   std::map<Int3, Page<Light>> squares_;
 };

@@ -53,7 +53,8 @@ void LightSpread::brighten() {
     for (const Int3 face : faces) {
       const Int3 beside = at + face;
       if (!levels_.box().contains(beside) || levels_.get(kind_, beside) >= passed ||
-          is_opaque(materials_, matter_[beside])) {
+          is_opaque(materials_, matter_[beside]) ||
+          (residency_ && !residency_->contains(StackKey::of(beside)))) {
         continue;
       }
       levels_.set(kind_, beside, passed);

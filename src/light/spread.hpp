@@ -17,7 +17,11 @@ inline bool is_opaque(const Materials& materials, Word matter) {
 class LightSpread {
  public:
   LightSpread(LightLevels& levels, const Terrain& terrain, LightKind kind)
-      : levels_(levels), materials_(terrain.materials()), matter_(terrain.matter()), kind_(kind) {}
+      : levels_(levels),
+        materials_(terrain.materials()),
+        matter_(terrain.matter()),
+        residency_(terrain.residency()),
+        kind_(kind) {}
 
   // The light that this voxel has is to spread from it.
   void offer(Int3 at) { bright_.push_back(at); }
@@ -40,6 +44,7 @@ class LightSpread {
   LightLevels& levels_;
   const Materials& materials_;
   GridCursor matter_;
+  Page<Residency> residency_;
   LightKind kind_;
   std::vector<Dimmed> dimmed_;
   std::vector<Int3> bright_;

@@ -69,6 +69,13 @@ Extent extent_of(const Terrain& terrain) {
   return Extent{{}, Float3::of(Double3::of(terrain.size()) * terrain.voxel_size())}.grown(0.01F);
 }
 
+bool meets_absent(const Terrain* terrain, const Extent& region) {
+  if (terrain == nullptr || !terrain->residency()) return false;
+  const double side = terrain->voxel_size();
+  return !terrain->resident(
+      Box{voxel_at(region.low.wide(), side), voxel_at(region.high.wide(), side) + Int3{1, 1, 1}});
+}
+
 void Blocks::boxes_in(const Extent& region, std::vector<Extent>& out) const {
   out.clear();
   const double side = terrain_->voxel_size();

@@ -29,5 +29,8 @@ class Blocks {
 };
 
 Extent extent_of(const Terrain& terrain);
+// Whether part of the world lies over or under a column of chunks that is not resident. The terrain
+// may be null.
+bool meets_absent(const Terrain* terrain, const Extent& region);
 
 }  // namespace corrie

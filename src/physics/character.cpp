@@ -1,4 +1,5 @@
 #include "core/maths.hpp"
+#include "physics/blocks.hpp"
 #include "physics/controllers.hpp"
 #include "physics/queries.hpp"
 
@@ -142,7 +143,10 @@ void walk(Character& character, Physics& physics, BodyId id, const Surroundings&
   const Walker walker(character, physics, id, around.terrain);
   Body& body = physics.bodies[id];
   Vec3 at = body.position;
-  if (at.y < abyss) {
+  const auto reaches_absent = [&](Float3 by) {
+    return meets_absent(around.terrain, physics.extent(id).swept(by).at(at));
+  };
+  if (at.y < abyss || reaches_absent({})) {
     body.velocity = {};
     return;
   }
@@ -159,7 +163,9 @@ void walk(Character& character, Physics& physics, BodyId id, const Surroundings&
     character.jump = false;
   }
 
-  const Float3 stride = capped(level(Float3::of(character.walk)), top_speed) * seconds;
+  Float3 stride = capped(level(Float3::of(character.walk)), top_speed) * seconds;
+  if (reaches_absent({2 * stride.x, 0, 0})) stride.x = 0;
+  if (reaches_absent(stride * 2)) stride.z = 0;
   if (character.grounded) {
     walker.stride(at, stride);
     walker.land(at, static_cast<float>(character.step_height) + skin);

@@ -1,7 +1,9 @@
 // Bodies that touch or are joined form an island, which is solved apart from the rest, and sleeps
 // and wakes as one.
 #include "core/disjoint_sets.hpp"
+#include "physics/blocks.hpp"
 #include "physics/stages.hpp"
+#include "voxel/terrain.hpp"
 
 namespace corrie {
 namespace {
@@ -20,8 +22,22 @@ void put_to_sleep(Physics& physics, std::span<const BodyId> members) {
     Body& body = physics.bodies[id];
     body.island = members[0];
     body.awake = body.unpaired = false;
-    body.velocity = body.spin = {};
-    if (body.robot != nowhere) std::ranges::fill(physics.robots[body.robot].speeds, 0);
+  }
+}
+
+void bring_to_rest(Physics& physics, BodyId id) {
+  Body& body = physics.bodies[id];
+  body.velocity = body.spin = {};
+  if (body.robot != nowhere) std::ranges::fill(physics.robots[body.robot].speeds, 0);
+}
+
+// Calls visit(its bodies, whether it has a contact or a joint).
+template <class Visit>
+void for_each_island(const std::vector<Batch>& batches, const Visit& visit) {
+  for (const Batch& batch : batches) {
+    for (std::size_t n = 0, first = 0; n < batch.held.size(); first = batch.island_ends[n++]) {
+      visit(std::span(batch.bodies).subspan(first, batch.island_ends[n] - first), batch.held[n]);
+    }
   }
 }
 
@@ -39,6 +55,18 @@ bool shelve(Physics& physics, Pair pair) {
   pair.first = static_cast<std::uint32_t>(island.manifolds.size());
   island.manifolds.insert(island.manifolds.end(), manifolds.begin(), manifolds.end());
   island.pairs.push_back(pair);
+  return true;
+}
+
+// Takes those that have just fallen asleep off the lists. Returns whether there were any.
+bool retire_sleepers(Physics& physics) {
+  const std::size_t stopped = std::erase_if(physics.awake, [&](BodyId id) {
+    if (!physics.bodies[id].awake) physics.stopped.push_back(id);
+    return !physics.bodies[id].awake;
+  });
+  if (stopped == 0) return false;
+  std::erase_if(physics.pairs, [&](const Pair& pair) { return shelve(physics, pair); });
+  if (physics.pairs.empty()) physics.shelves.clear();
   return true;
 }
 
@@ -114,30 +142,38 @@ std::vector<Batch> find_islands(Physics& physics) {
   return batches;
 }
 
+bool hold_at_border(Physics& physics, const std::vector<Batch>& batches, const Terrain* terrain) {
+  if (terrain == nullptr || !terrain->residency()) return false;
+  for_each_island(batches, [&](std::span<const BodyId> members, bool /*held*/) {
+    const auto at_border = [&](BodyId id) {
+      return meets_absent(terrain, physics.bodies[id].room);
+    };
+    if (std::ranges::none_of(members, at_border)) return;
+    put_to_sleep(physics, members);
+    for (const BodyId id : members) physics.bodies[id].force = physics.bodies[id].torque = {};
+  });
+  return retire_sleepers(physics);
+}
+
 void fall_asleep(Physics& physics, const std::vector<Batch>& batches) {
-  for (const Batch& batch : batches) {
-    for (std::size_t n = 0, first = 0; n < batch.held.size(); first = batch.island_ends[n++]) {
-      const auto members = std::span(batch.bodies).subspan(first, batch.island_ends[n] - first);
-      const auto is_tired = [&](BodyId id) {
-        const Body& body = physics.bodies[id];
-        // What nothing holds goes on drifting, however slowly.
-        const bool idle = batch.held[n] || body.stands_still();
-        return body.position.y < abyss || (body.can_sleep && body.still >= time_to_sleep && idle);
-      };
-      if (std::ranges::all_of(members, is_tired)) put_to_sleep(physics, members);
-    }
-  }
-  const std::size_t stopped = std::erase_if(physics.awake, [&](BodyId id) {
+  for_each_island(batches, [&](std::span<const BodyId> members, bool held) {
+    const auto is_tired = [&](BodyId id) {
+      const Body& body = physics.bodies[id];
+      // What nothing holds goes on drifting, however slowly.
+      const bool idle = held || body.stands_still();
+      return body.position.y < abyss || (body.can_sleep && body.still >= time_to_sleep && idle);
+    };
+    if (!std::ranges::all_of(members, is_tired)) return;
+    put_to_sleep(physics, members);
+    for (const BodyId id : members) bring_to_rest(physics, id);
+  });
+  for (const BodyId id : physics.awake) {
     Body& body = physics.bodies[id];
     if (body.mobility == Mobility::kinematic && body.stands_still()) {
       body.awake = body.unpaired = false;
     }
-    if (!body.awake) physics.stopped.push_back(id);
-    return !body.awake;
-  });
-  if (stopped == 0) return;
-  std::erase_if(physics.pairs, [&](const Pair& pair) { return shelve(physics, pair); });
-  if (physics.pairs.empty()) physics.shelves.clear();
+  }
+  retire_sleepers(physics);
 }
 
 }  // namespace corrie

@@ -22,6 +22,9 @@ struct Batch {
 // Brings the pairs and their manifolds up to date, and wakes what is about to be hit.
 void find_contacts(Physics& physics, const Surroundings& around);
 std::vector<Batch> find_islands(Physics& physics);
+// Puts to sleep, with their speed, the islands that could reach a column of chunks that is not
+// resident. If it returns true there were some, and the batches are out of date.
+bool hold_at_border(Physics& physics, const std::vector<Batch>& batches, const Terrain* terrain);
 // Moves the batch's bodies through the step.
 void solve(Physics& physics, Batch& batch, const Surroundings& around, const Jobs& jobs);
 void report_contacts(Physics& physics);

@@ -85,6 +85,7 @@ void Physics::step(const Surroundings& around) {
   if (at_rest()) return;
   find_contacts(*this, around);
   std::vector<Batch> batches = find_islands(*this);
+  if (hold_at_border(*this, batches, around.terrain)) batches = find_islands(*this);
   std::vector<Course> courses;
   courses.reserve(awake.size());
   for (const BodyId id : awake) courses.push_back({bodies[id].position, bodies[id].velocity});

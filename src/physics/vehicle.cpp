@@ -2,6 +2,7 @@
 
 #include "core/maths.hpp"
 #include "corrie/error.hpp"
+#include "physics/blocks.hpp"
 #include "physics/controllers.hpp"
 #include "physics/queries.hpp"
 
@@ -93,7 +94,9 @@ bool is_parked(const Vehicle& vehicle, const Physics& physics, BodyId id, const 
 void drive(Vehicle& vehicle, Physics& physics, BodyId id, const Surroundings& around) {
   Body& body = physics.bodies[id];
   if (body.mobility != Mobility::dynamic || vehicle.wheels.empty()) return;
-  if (is_parked(vehicle, physics, id, around.terrain)) return;
+  if (meets_absent(around.terrain, body.room) || is_parked(vehicle, physics, id, around.terrain)) {
+    return;
+  }
   if (!body.awake || vehicle.throttle != 0) physics.wake(id);
   const Mat3 axes = body.rotation.matrix();
   const auto wheels = static_cast<float>(vehicle.wheels.size());

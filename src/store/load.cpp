@@ -6,6 +6,7 @@
 #include <cctype>
 
 #include "store/page_file.hpp"
+#include "store/scratch_file.hpp"
 #include "world/saving.hpp"
 
 namespace corrie {
@@ -15,7 +16,7 @@ namespace fs = std::filesystem;
 
 World read_world(const PageFile& pages, const LoadOptions& options) {
   try {
-    return restore_world(pages, pages.root(), options.schema, options.threads);
+    return restore_world(pages, pages.root(), options.schema, options.threads, make_scratch_file());
   } catch (const Error& error) {
     throw Error(fmt::format("cannot be loaded: {}", error.what()));
   }
@@ -57,6 +58,7 @@ Verdict verify_save(const fs::path& file) {
     if (!world.water_ledger().balances() || !world.energy_ledger().balances()) {
       refuse_damaged("its ledgers do not balance");
     }
+    audit_columns(world);
     // Every byte has passed its checksum, so only a change in Corrie can change the hash.
     const Value about = about_world(pages, pages.root());
     const std::string recorded = Reader(about, "its description")["hash"].string();

@@ -1,10 +1,11 @@
 #include "store/page_file.hpp"
 
 #include <fmt/core.h>
-#include <zstd.h>
 
 #include <array>
 #include <cstring>
+
+#include "store/codec.hpp"
 
 namespace corrie {
 namespace {
@@ -13,8 +14,6 @@ namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 
 constexpr std::uint64_t application_id = 0x436f7272;  // "Corr"
-constexpr std::size_t largest_page = 900'000'000;     // SQLite's rows end at a billion bytes
-constexpr int compression_level = 1;
 
 constexpr std::array tables = {
     "CREATE TABLE page (name INTEGER PRIMARY KEY, checksum INTEGER, links BLOB, bytes BLOB)",
@@ -51,32 +50,6 @@ const fs::path& existing(const fs::path& file) {
 
 }  // namespace
 
-struct PageFile::Codec {
-  std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> packer{ZSTD_createCCtx(), ZSTD_freeCCtx};
-  std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> unpacker{ZSTD_createDCtx(), ZSTD_freeDCtx};
-  std::string buffer;
-
-  // Good until the next call.
-  std::string_view compress(std::string_view bytes) {
-    if (bytes.size() > largest_page) throw Error("cannot be written: one page is over 900 MB");
-    buffer.resize(std::max(buffer.size(), ZSTD_compressBound(bytes.size())));
-    const std::size_t size = ZSTD_compressCCtx(packer.get(), buffer.data(), buffer.size(),
-                                               bytes.data(), bytes.size(), compression_level);
-    if (ZSTD_isError(size) != 0) throw std::bad_alloc();
-    return {buffer.data(), size};
-  }
-
-  [[nodiscard]] std::string expand(std::string_view frame) const {
-    const auto size = ZSTD_getFrameContentSize(frame.data(), frame.size());
-    std::string bytes(size <= largest_page ? size : 0, '\0');
-    if (size > largest_page || ZSTD_decompressDCtx(unpacker.get(), bytes.data(), bytes.size(),
-                                                   frame.data(), frame.size()) != size) {
-      refuse_damaged("a page cannot be decompressed");
-    }
-    return bytes;
-  }
-};
-
 PageFile::PageFile(const fs::path& file, Mode mode)
     : database_(mode == Mode::create ? file : existing(file), mode == Mode::create),
       codec_(std::make_unique<Codec>()) {
@@ -96,10 +69,12 @@ PageFile::PageFile(const fs::path& file, Mode mode)
   if (mode == Mode::write) {
     if (database_.read_only()) throw Error("cannot be written: it is read-only");
     audit();
-    // The empty transaction finds a writer that is not Corrie. With no spilling, readers are shut
-    // out only while a save commits.
+    // The empty transaction finds a writer that is not Corrie. Readers are shut out only while a
+    // save commits, unless it has over 32,767 of SQLite's pages to write, which memory may not
+    // hold.
     database_.run(
-        "COMMIT; BEGIN IMMEDIATE; ROLLBACK; PRAGMA synchronous = EXTRA; PRAGMA cache_spill = OFF; "
+        "COMMIT; BEGIN IMMEDIATE; ROLLBACK; PRAGMA synchronous = EXTRA; PRAGMA cache_spill = "
+        "32767; "
         "PRAGMA secure_delete = OFF");
   }
   if (mode != Mode::read) {

@@ -15,6 +15,8 @@
 
 namespace corrie {
 
+class Codec;
+
 inline constexpr int save_format = 1;
 
 class PageFile final : public Archive {
@@ -42,7 +44,6 @@ class PageFile final : public Archive {
   void put(Hash name, StoredPage page) override;
 
  private:
-  struct Codec;
   struct Node {
     std::vector<Hash> links;
     std::uint64_t reached_in = 0;  // the number of a sweep

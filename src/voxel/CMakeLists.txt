@@ -9,6 +9,7 @@ corrie_module(voxel
     chunk.cpp
     grid.cpp
     grid_rewrite.cpp
+    hills.cpp
     material_reader.cpp
     materials.cpp
     meadow.cpp
@@ -16,12 +17,14 @@ corrie_module(voxel
     models.cpp
     names.cpp
     saving.cpp
+    stowage.cpp
     terrain.cpp
     terrain_columns.cpp
     terrain_heightfield.cpp
     terrain_layers.cpp
     terrain_residency.cpp
     valley.cpp
+    vault.cpp
   USES core
   LIBRARIES ${OPENVDB_LIBRARY} TBB::tbb)
 target_include_directories(corrie_voxel SYSTEM PRIVATE ${OPENVDB_INCLUDE_DIR})

@@ -12,10 +12,11 @@ namespace corrie {
 struct Residency {
   bool lists_resident = false;
   std::set<StackKey> listed;
+  Total biomass = 0;  // of the columns that have been taken out
 
   [[nodiscard]] bool contains(StackKey key) const { return listed.contains(key) == lists_resident; }
   void hash_into(Hasher& hasher) const {
-    hasher.add(lists_resident);
+    hasher.add(lists_resident, biomass);
     for (const StackKey key : listed) hasher.add(key);
   }
 };

@@ -6,6 +6,7 @@
 #include "voxel/matter.hpp"
 #include "voxel/names.hpp"
 #include "voxel/terrain.hpp"
+#include "voxel/terrain_column.hpp"
 
 namespace corrie {
 namespace {
@@ -38,6 +39,11 @@ Value stack_page(const Stack& stack, Saver& saver) {
   return chunks;
 }
 
+Value save_stack(const Page<Stack>& stack, Saver& saver) {
+  if (!stack) return {};
+  return saver.keep("stack", stack.hash(), [&] { return stack_page(*stack, saver); });
+}
+
 Value save_grid(const Grid& grid, Saver& saver) {
   if (grid.stacks().empty()) return {};
   return saver.keep("layer", grid.hash(), [&]() -> Value {
@@ -45,8 +51,7 @@ Value save_grid(const Grid& grid, Saver& saver) {
     Value::Array stacks;
     for (const auto& entry : grid.stacks()) {
       keys.push_back(entry.first);
-      stacks.push_back(saver.keep("stack", entry.second.hash(),
-                                  [&] { return stack_page(*entry.second, saver); }));
+      stacks.push_back(save_stack(entry.second, saver));
     }
     return {{"keys", pack(keys)}, {"stacks", std::move(stacks)}};
   });
@@ -72,10 +77,15 @@ class GridLoader {
       Grid grid;
       for (std::size_t at = 0; at < keys.size(); ++at) {
         require_sound(within(keys[at], size_), "the place of a stack of chunks");
-        grid.put(keys[at], share(stacks[at], [&](const Reader& one) { return stack(one); }));
+        grid.put(keys[at], stack_at(stacks[at]));
       }
       return grid;
     });
+  }
+
+  [[nodiscard]] Page<Stack> stack_at(const Reader& link) const {
+    if (link.value().is_null()) return {};
+    return share(link, [&](const Reader& page) { return stack(page); });
   }
 
  private:
@@ -185,11 +195,14 @@ Page<ColumnSet> read_outside(const Reader& page) {
 
 Value residency_page(const Residency& residency) {
   return {{"resident", residency.lists_resident},
+          {"biomass", pack(std::array{residency.biomass})},
           {"keys", pack(std::vector(residency.listed.begin(), residency.listed.end()))}};
 }
 
 Page<Residency> read_residency(const Reader& page, Int3 size) {
-  Residency residency = {.lists_resident = page["resident"].boolean()};
+  std::array<Total, 1> biomass{};
+  unpack(page["biomass"], biomass);
+  Residency residency = {.lists_resident = page["resident"].boolean(), .biomass = biomass[0]};
   for (const StackKey key : unpack<StackKey>(page["keys"])) {
     require_sound(within(key, size), "the place of a column of chunks");
     residency.listed.insert(key);
@@ -198,6 +211,24 @@ Page<Residency> read_residency(const Reader& page, Int3 size) {
 }
 
 }  // namespace
+
+Value TerrainColumn::save(Saver& saver) const {
+  Value::Array own;
+  for (const Page<Stack>& stack : properties) own.push_back(save_stack(stack, saver));
+  return {{"matter", save_stack(matter, saver)}, {"properties", std::move(own)}};
+}
+
+TerrainColumn TerrainColumn::load(const Reader& links, Loader& loader, const Terrain& terrain) {
+  TerrainColumn column;
+  if (const auto link = links.find("matter")) {
+    column.matter = GridLoader(loader, terrain.size(), terrain.materials().size()).stack_at(*link);
+  }
+  const std::vector<Reader> own = links["properties"].items(column.properties.size());
+  for (std::size_t at = 0; at < own.size(); ++at) {
+    column.properties[at] = GridLoader(loader, terrain.size(), 0).stack_at(own[at]);
+  }
+  return column;
+}
 
 Value Terrain::save(Saver& saver) const {
   Hasher named;  // the hash of state leaves names out

@@ -79,21 +79,24 @@ class Terrain {
   [[nodiscard]] Hash biomass_hash() const;
   // Ground or material, of the columns under the box, in [z][x] order.
   void read(MapLayer layer, const Box& box, std::span<float> out) const;
+  [[nodiscard]] float map_entry(MapLayer layer, Units top, MaterialId cover) const;
   // Sets to NaN those entries of such a map whose columns are outside.
   void blank_outside(const Box& box, std::span<float> map) const;
   // Any chunk coordinates will do: past the size, all is outside.
   void read_gaps(int chunk_x, int chunk_z, Gaps& out) const;
 
-  // A column of chunks that is not resident is a wall: it has no gaps, edits pass it by, and its
-  // voxels still count as solid_voxels(). Other reads find it blank. Past the size, all is
-  // resident.
+  // A column of chunks that is not resident is a wall: it has no gaps, edits pass it by, and it
+  // still counts in solid_voxels() and count_biomass(). Other reads find it blank. Past the size,
+  // all is resident.
   [[nodiscard]] bool resident(int chunk_x, int chunk_z) const;
   [[nodiscard]] bool resident(const Box& box) const;  // all the columns under it
   [[nodiscard]] const Page<Residency>& residency() const { return residency_; }  // empty: all are
+  [[nodiscard]] std::set<StackKey> occupied() const;  // the columns that are not blank
+  [[nodiscard]] TerrainColumn column(StackKey key) const;
   TerrainColumn unload(StackKey key);
   // `new_solid` counts the voxels of a column that has never been in the terrain.
   void reload(StackKey key, const TerrainColumn& column, std::int64_t new_solid = 0);
-  // Makes these the only resident columns. All the others are blank.
+  // Makes these the only resident columns, and forgets what the others held.
   void keep_only(std::set<StackKey> keys);
 
   void prune();
@@ -127,7 +130,9 @@ class Terrain {
   Edit rewrite_matter(const Region& region, FunctionRef<Word(Word)> rule);
   void rewrite_property(Layer layer, const Region& region, FunctionRef<Word(Word)> rule);
 
-  void place(StackKey key, const TerrainColumn& column, bool present);
+  [[nodiscard]] Total biomass_under(const Box& box) const;
+  void place(StackKey key, const TerrainColumn& column);
+  void set_resident(StackKey key, bool present, Total biomass);
 
   template <class Visit>
   void for_each_block(Layer layer, const Box& box, const Visit& visit) const;

@@ -105,12 +105,13 @@ void Terrain::read_gaps(int chunk_x, int chunk_z, Gaps& out) const {
   out.first.back() = static_cast<std::uint32_t>(out.gaps.size());
 }
 
+float Terrain::map_entry(MapLayer layer, Units top, MaterialId cover) const {
+  return static_cast<float>(layer == MapLayer::ground ? datum_ + top * voxel_size_ / full_voxel
+                                                      : cover);
+}
+
 void Terrain::read(MapLayer layer, const Box& box, std::span<float> out) const {
-  const auto entry_of = [&](Units top, Word matter) {
-    return static_cast<float>(layer == MapLayer::ground ? datum_ + top * voxel_size_ / full_voxel
-                                                        : material_in(matter));
-  };
-  std::ranges::fill(out, entry_of(0, 0));
+  std::ranges::fill(out, map_entry(layer, 0, material::air));
   for (const StackKey key : matter_.stacks_in(box)) {
     const Columns columns(matter_.stack(key));
     for_each_entry(key, box, out, [&](std::int32_t x, std::int32_t z, float& entry) {
@@ -120,7 +121,7 @@ void Terrain::read(MapLayer layer, const Box& box, std::span<float> out) const {
         top = top_of(high, matter);
         highest = matter;
       });
-      entry = entry_of(top, highest);
+      entry = map_entry(layer, top, material_in(highest));
     });
   }
 }

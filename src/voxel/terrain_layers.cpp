@@ -126,6 +126,11 @@ void Terrain::for_each(Layer layer, const Box& box, FunctionRef<void(Int3, doubl
 }
 
 Total Terrain::count_biomass() const {
+  return biomass_under(bounds()) + (residency_ ? residency_->biomass : 0);
+}
+
+// Of the whole stacks that the box meets.
+Total Terrain::biomass_under(const Box& box) const {
   std::vector<Word> usual;
   for (const Material& each : materials()) usual.push_back(static_cast<Word>(each.biomass));
   const auto of_block = [&](const Block& matter, const Block& own) {
@@ -143,8 +148,7 @@ Total Terrain::count_biomass() const {
   const Grid& own = *own_values(Layer::biomass);
   std::map<std::pair<const Chunk*, const Chunk*>, std::int64_t> sums;
   std::vector<StackKey> keys;
-  std::ranges::set_union(matter_.stacks_in(bounds()), own.stacks_in(bounds()),
-                         std::back_inserter(keys));
+  std::ranges::set_union(matter_.stacks_in(box), own.stacks_in(box), std::back_inserter(keys));
   Total total = 0;
   for (const StackKey key : keys) {
     const Stack* const matter_stack = matter_.stack(key);
@@ -168,7 +172,9 @@ Total Terrain::count_biomass() const {
 }
 
 Hash Terrain::biomass_hash() const {
-  return Hasher().add(matter_.hash(), own_values(Layer::biomass)->hash()).result();
+  Hasher hasher;
+  if (residency_) hasher.add(residency_->biomass);
+  return hasher.add(matter_.hash(), own_values(Layer::biomass)->hash()).result();
 }
 
 }  // namespace corrie

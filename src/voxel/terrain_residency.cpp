@@ -33,34 +33,57 @@ bool Terrain::resident(const Box& box) const {
   return true;
 }
 
-TerrainColumn Terrain::unload(StackKey key) {
+std::set<StackKey> Terrain::occupied() const {
+  std::set<StackKey> keys;
+  for (const auto& stack : matter_.stacks()) keys.insert(stack.first);
+  for (const Grid& grid : properties()) {
+    for (const auto& stack : grid.stacks()) keys.insert(stack.first);
+  }
+  return keys;
+}
+
+TerrainColumn Terrain::column(StackKey key) const {
   TerrainColumn column = {.matter = page_at(matter_, key)};
   static_assert(std::tuple_size_v<decltype(column.properties)> == property_layers.size());
   for (std::size_t at = 0; at < property_layers.size(); ++at) {
-    column.properties[at] = page_at(*own_values(property_layers[at]), key);
+    column.properties[at] = page_at(properties()[at], key);
   }
-  place(key, {}, false);
   return column;
 }
 
+TerrainColumn Terrain::unload(StackKey key) {
+  TerrainColumn taken = column(key);
+  set_resident(key, false, biomass_under(key.clip(bounds())));
+  place(key, {});
+  return taken;
+}
+
 void Terrain::reload(StackKey key, const TerrainColumn& column, std::int64_t new_solid) {
-  place(key, column, true);
+  place(key, column);
+  set_resident(key, true, new_solid == 0 ? biomass_under(key.clip(bounds())) : 0);
   solid_voxels_ += new_solid;
 }
 
 void Terrain::keep_only(std::set<StackKey> keys) {
+  const Terrain before = *this;
+  matter_ = {};
+  properties_ = {};
+  for (const StackKey key : keys) place(key, before.column(key));
   residency_ = make_page<Residency>(Residency{true, std::move(keys)});
 }
 
-void Terrain::place(StackKey key, const TerrainColumn& column, bool present) {
+void Terrain::place(StackKey key, const TerrainColumn& column) {
   matter_.put(key, column.matter);
   for (std::size_t at = 0; at < property_layers.size(); ++at) {
-    const Layer layer = property_layers[at];
-    if (!column.properties[at] && own_values(layer)->stack(key) == nullptr) continue;
-    write_property(layer).put(key, column.properties[at]);
+    if (!column.properties[at] && properties()[at].stack(key) == nullptr) continue;
+    write_property(property_layers[at]).put(key, column.properties[at]);
   }
+}
+
+void Terrain::set_resident(StackKey key, bool present, Total biomass) {
   if (!residency_) residency_ = make_page<Residency>();
   Residency& residency = residency_.write();
+  residency.biomass += present ? -biomass : biomass;
   if (present == residency.lists_resident) {
     residency.listed.insert(key);
   } else {

@@ -20,6 +20,7 @@ corrie_module(water
     saving.cpp
     sky.cpp
     sources.cpp
+    stowing.cpp
     surface.cpp
     tiles.cpp
     touch.cpp

@@ -14,39 +14,62 @@ std::span<const Drop> drops_of(const Tile& tile) {
   return tile.drops ? std::span(tile.drops->falling) : std::span<const Drop>();
 }
 
+void count_tile(const Tile& tile, WaterLedger& ledger) {
+  ledger.liquid += sum_of(tile.liquid->level) - sum_of(tile.liquid->floor);
+  for (const Drop& drop : drops_of(tile)) ledger.liquid += drop.amount;
+  if (tile.air) ledger.vapour += sum_of(tile.air->vapour) + sum_of(tile.air->cloud);
+  if (tile.stores) ledger.bound += sum_of(tile.stores->ice) + sum_of(tile.stores->soaked);
+  ledger.added += tile.exchange.water_added;
+  ledger.removed += tile.exchange.water_removed;
+}
+
+void count_tile(const Tile& tile, EnergyLedger& ledger) {
+  ledger.stored += sum_of(tile.liquid->heat);
+  for (const Drop& drop : drops_of(tile)) ledger.stored += drop.heat;
+  if (tile.air) {
+    ledger.stored += sum_of(tile.air->heat);
+    ledger.latent += Total{sum_of(tile.air->vapour)} * heat_of_vaporisation;
+  }
+  if (tile.stores) {
+    const Total ice = sum_of(tile.stores->ice);
+    ledger.stored += ice * heat_in_ice;
+    ledger.latent -= ice * heat_of_fusion;
+  }
+  ledger.added += tile.exchange.energy_added;
+  ledger.removed += tile.exchange.energy_removed;
+}
+
 }  // namespace
 
-WaterLedger count_water(const Cycle& cycle) {
-  WaterLedger ledger{.bound = cycle.buried};
-  for (const Tile& tile : cycle.tiles) {
-    ledger.liquid += sum_of(tile.liquid->level) - sum_of(tile.liquid->floor);
-    for (const Drop& drop : drops_of(tile)) ledger.liquid += drop.amount;
-    if (tile.air) ledger.vapour += sum_of(tile.air->vapour) + sum_of(tile.air->cloud);
-    if (tile.stores) ledger.bound += sum_of(tile.stores->ice) + sum_of(tile.stores->soaked);
-    ledger.added += tile.exchange.water_added;
-    ledger.removed += tile.exchange.water_removed;
-  }
+WaterLedger count_water(const Cycle& cycle, WaterLedger ledger) {
+  ledger.bound += cycle.buried;
+  for (const Tile& tile : cycle.tiles) count_tile(tile, ledger);
   return ledger;
 }
 
-EnergyLedger count_energy(const Cycle& cycle) {
-  EnergyLedger ledger{.stored = cycle.buried_heat};
-  for (const Tile& tile : cycle.tiles) {
-    ledger.stored += sum_of(tile.liquid->heat);
-    for (const Drop& drop : drops_of(tile)) ledger.stored += drop.heat;
-    if (tile.air) {
-      ledger.stored += sum_of(tile.air->heat);
-      ledger.latent += Total{sum_of(tile.air->vapour)} * heat_of_vaporisation;
-    }
-    if (tile.stores) {
-      const Total ice = sum_of(tile.stores->ice);
-      ledger.stored += ice * heat_in_ice;
-      ledger.latent -= ice * heat_of_fusion;
-    }
-    ledger.added += tile.exchange.energy_added;
-    ledger.removed += tile.exchange.energy_removed;
-  }
+EnergyLedger count_energy(const Cycle& cycle, EnergyLedger ledger) {
+  ledger.stored += cycle.buried_heat;
+  for (const Tile& tile : cycle.tiles) count_tile(tile, ledger);
   return ledger;
+}
+
+Holdings holdings_of(const Tile& tile) {
+  Holdings held;
+  count_tile(tile, held.water);
+  count_tile(tile, held.energy);
+  return held;
+}
+
+Holdings& Holdings::add(const Holdings& other, int sign) {
+  using W = WaterLedger;
+  using E = EnergyLedger;
+  for (const auto sum : {&W::liquid, &W::vapour, &W::bound, &W::added, &W::removed}) {
+    water.*sum += sign * other.water.*sum;
+  }
+  for (const auto sum : {&E::stored, &E::latent, &E::added, &E::removed}) {
+    energy.*sum += sign * other.energy.*sum;
+  }
+  return *this;
 }
 
 Hash hash_of(const Cycle& cycle) {

@@ -5,8 +5,21 @@
 
 namespace corrie {
 
-WaterLedger count_water(const Cycle& cycle);
-EnergyLedger count_energy(const Cycle& cycle);
+// Each adds to the ledger that it is given.
+WaterLedger count_water(const Cycle& cycle, WaterLedger ledger = {});
+EnergyLedger count_energy(const Cycle& cycle, EnergyLedger ledger = {});
+
+// The share of both ledgers that some tiles have.
+struct Holdings {
+  WaterLedger water;
+  EnergyLedger energy;
+
+  Holdings& add(const Holdings& other, int sign = 1);
+  void hash_into(Hasher& hasher) const { hasher.add(water, energy); }
+  friend bool operator==(const Holdings&, const Holdings&) = default;
+};
+Holdings holdings_of(const Tile& tile);
+
 // It does not depend on the order in which the tiles were made.
 Hash hash_of(const Cycle& cycle);
 

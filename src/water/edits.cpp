@@ -123,15 +123,14 @@ void land_hanging(Cycle& cycle) {
   });
 }
 
-void pour_depth(Cycle& cycle, const Setting& setting, double metres) {
+void pour_depth(Cycle& cycle, const Setting& setting, double metres, const Box& box) {
   const auto depth =
       static_cast<Units>(std::min<double>(setting.units_in(metres) + 0.5, setting.brim()));
   const auto fill = [&](Tile& tile, int column, Region::Run /*run*/) {
     if (!tile.has_top(column)) return Effect{};
     return bring(tile, column, {std::min(depth, setting.brim() - tile.liquid->level[column])});
   };
-  const Box all = setting.terrain.bounds();
-  edit_columns(cycle, setting, cycle.tiles.cover(setting, all), all, 0, fill);
+  edit_columns(cycle, setting, cycle.tiles.cover(setting, box), box, 0, fill);
 }
 
 void humidify(Cycle& cycle, const Setting& setting, const Region& region, Units amount) {

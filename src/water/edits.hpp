@@ -6,7 +6,7 @@
 namespace corrie {
 
 void pour(Cycle& cycle, const Setting& setting, const Region& region, Units amount);
-void pour_depth(Cycle& cycle, const Setting& setting, double metres);
+void pour_depth(Cycle& cycle, const Setting& setting, double metres, const Box& box);
 void humidify(Cycle& cycle, const Setting& setting, const Region& region, Units amount);
 void drain(Cycle& cycle, const Setting& setting, const Region& region);
 // Water that those left in mid-air lands on what is below it.

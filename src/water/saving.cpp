@@ -1,8 +1,9 @@
 // A realm's water as pages. Loading lays dry tiles on the terrain and then fills them, so every
 // array has the length that the kernels expect, or the load fails.
+#include "water/saving.hpp"
+
 #include <set>
 
-#include "core/archive.hpp"
 #include "core/maths.hpp"
 #include "voxel/names.hpp"
 #include "water/air_shape.hpp"
@@ -54,19 +55,6 @@ void load_arrays(const Reader& link, T& part, const Loader& loader) {
   });
 }
 
-Value save_tile(const Tile& tile, Saver& saver) {
-  const std::array pages{tile.liquid.hash(), tile.stores.hash(), tile.air.hash(),
-                         tile.drops.hash()};
-  return saver.keep("tile", Hasher().add(pages, tile.exchange).result(), [&]() -> Value {
-    return {{"liquid", save_arrays("liquid", tile.liquid, saver)},
-            {"flowing", tile.liquid->flowing},
-            {"stores", save_arrays("stores", tile.stores, saver)},
-            {"air", save_arrays("air", tile.air, saver)},
-            {"drops", tile.drops ? pack(tile.drops->falling) : Value()},
-            {"exchange", pack(std::array{tile.exchange})}};
-  });
-}
-
 void check_liquid(const Tile& tile, const Liquid& dry) {
   const Liquid& liquid = *tile.liquid;
   for (int span = 0; span < tile.spans(); ++span) {
@@ -84,30 +72,6 @@ void check_air(const Air& air, const AirShape& shape) {
     require_sound(shape.open[node] != 0 || (air.vapour[node] == 0 && air.cloud[node] == 0),
                   "the vapour of a cell");
   }
-}
-
-void load_tile(const Reader& page, Tile& tile, const Loader& loader) {
-  const Page<Liquid> dry = tile.liquid;
-  load_arrays(page["liquid"], tile.liquid.write(), loader);
-  tile.liquid.write().flowing = page["flowing"].boolean();
-  if (const auto link = page.find("stores")) load_arrays(*link, tile.write_stores(), loader);
-  check_liquid(tile, *dry);
-
-  if (const auto link = page.find("air")) {
-    load_arrays(*link, tile.air.write(), loader);
-    check_air(*tile.air, *tile.shape);
-  }
-  if (const auto drops = page.find("drops")) {
-    tile.drops = make_page<Drops>(Drops{unpack<Drop>(*drops)});
-    for (const Drop& drop : tile.drops->falling) {
-      require_sound(drop.column >= 0 && drop.column < tile.columns() && drop.height >= 0 &&
-                        tile.span_at(drop.column, drop.height),
-                    "a drop of rain");
-    }
-  }
-  std::array<Exchange, 1> exchange;
-  unpack(page["exchange"], exchange);
-  tile.exchange = exchange[0];
 }
 
 void save_tiles(const Cycle& cycle, Value& page, Saver& saver) {
@@ -128,12 +92,14 @@ void save_tiles(const Cycle& cycle, Value& page, Saver& saver) {
   page["tiles"] = std::move(tiles);
 }
 
-std::vector<Tiles::Place> read_places(const Reader& keys, Int3 size) {
+std::vector<Tiles::Place> read_places(const Reader& keys, const Terrain& terrain) {
+  const Int3 size = terrain.size();
   const Box chunks = {{}, {divide_up(size.x, chunk_side), 1, divide_up(size.z, chunk_side)}};
   std::vector<Tiles::Place> places;
   std::set<StackKey> seen;
   for (const StackKey key : unpack<StackKey>(keys)) {
-    require_sound(chunks.contains({key.x, 0, key.z}) && seen.insert(key).second,
+    require_sound(chunks.contains({key.x, 0, key.z}) && terrain.resident(key.x, key.z) &&
+                      seen.insert(key).second,
                   "the place of a tile of water");
     places.emplace_back(key.z, key.x);
   }
@@ -141,7 +107,7 @@ std::vector<Tiles::Place> read_places(const Reader& keys, Int3 size) {
 }
 
 void load_tiles(const Reader& page, Cycle& cycle, const Loader& loader, const Setting& setting) {
-  const std::vector<Tiles::Place> places = read_places(page["keys"], setting.terrain.size());
+  const std::vector<Tiles::Place> places = read_places(page["keys"], setting.terrain);
   std::vector<std::uint8_t> sets(places.size());
   unpack(page["sets"], sets);
   std::vector<Value> tiles;
@@ -200,6 +166,47 @@ Sources load_sources(const Reader& page, const Box& bounds) {
 
 }  // namespace
 
+Hash contents_hash(const Tile& tile) {
+  const std::array pages{tile.liquid.hash(), tile.stores.hash(), tile.air.hash(),
+                         tile.drops.hash()};
+  return Hasher().add(pages, tile.exchange).result();
+}
+
+Value save_tile(const Tile& tile, Saver& saver) {
+  return saver.keep("tile", contents_hash(tile), [&]() -> Value {
+    return {{"liquid", save_arrays("liquid", tile.liquid, saver)},
+            {"flowing", tile.liquid->flowing},
+            {"stores", save_arrays("stores", tile.stores, saver)},
+            {"air", save_arrays("air", tile.air, saver)},
+            {"drops", tile.drops ? pack(tile.drops->falling) : Value()},
+            {"exchange", pack(std::array{tile.exchange})}};
+  });
+}
+
+void load_tile(const Reader& page, Tile& tile, const Loader& loader) {
+  const Page<Liquid> dry = tile.liquid;
+  load_arrays(page["liquid"], tile.liquid.write(), loader);
+  tile.liquid.write().flowing = page["flowing"].boolean();
+  if (const auto link = page.find("stores")) load_arrays(*link, tile.write_stores(), loader);
+  check_liquid(tile, *dry);
+
+  if (const auto link = page.find("air")) {
+    load_arrays(*link, tile.air.write(), loader);
+    check_air(*tile.air, *tile.shape);
+  }
+  if (const auto drops = page.find("drops")) {
+    tile.drops = make_page<Drops>(Drops{unpack<Drop>(*drops)});
+    for (const Drop& drop : tile.drops->falling) {
+      require_sound(drop.column >= 0 && drop.column < tile.columns() && drop.height >= 0 &&
+                        tile.span_at(drop.column, drop.height),
+                    "a drop of rain");
+    }
+  }
+  std::array<Exchange, 1> exchange;
+  unpack(page["exchange"], exchange);
+  tile.exchange = exchange[0];
+}
+
 Value Water::save(Saver& saver) const {
   return saver.keep([&] {
     Value page = {{"liquid_steps", cycle_.liquid_steps},
@@ -208,6 +215,7 @@ Value Water::save(Saver& saver) const {
                   {"weather", cycle_.weather},
                   {"caves", cycle_.tiles.has_caves()},
                   {"buried", pack(std::array{cycle_.buried, cycle_.buried_heat})}};
+    if (stored_) page["stored"] = pack(std::array{*stored_});
     save_tiles(cycle_, page, saver);
     save_sources(sources_, page);
     return page;
@@ -227,6 +235,9 @@ Water Water::load(const Reader& link, Loader& loader, const Setting& setting) {
     unpack(page["buried"], buried);
     cycle.buried = buried[0];
     cycle.buried_heat = buried[1];
+    std::array<Holdings, 1> stored;
+    if (const auto packed = page.find("stored")) unpack(*packed, stored);
+    water.set_stored(stored[0]);
     load_tiles(page, cycle, loader, setting);
     water.sources_ = load_sources(page, setting.terrain.bounds());
     return water;

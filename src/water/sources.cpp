@@ -12,8 +12,8 @@ constexpr std::uint64_t ticks_between_showers = 8;
 
 // The span at a voxel. One that is buried acts at the first opening above it.
 std::optional<SpanId> span_at(Tiles& tiles, const Setting& setting, Int3 at) {
-  TileId id = tiles.at(at.x, at.z);
-  if (id == absent) id = tiles.cover(setting, {at, at + Int3{1, 1, 1}}).at(0);
+  const TileId id = tiles.need(setting, at);
+  if (id == absent) return std::nullopt;
   const Tile& tile = tiles[id];
   const auto span = tile.span_at((at.z - tile.z) * tile.width + at.x - tile.x, at.y * full_voxel);
   return span ? std::optional(SpanId{id, *span}) : std::nullopt;

@@ -12,7 +12,7 @@
 namespace corrie {
 
 using TileId = std::int32_t;
-inline constexpr TileId absent = -1;  // it is dry, and has not been needed yet
+inline constexpr TileId absent = -1;  // it is dry and has not been needed yet, or is not resident
 inline constexpr TileId beyond = -2;  // past the side of the realm
 
 struct Tile : Layout {

@@ -30,6 +30,12 @@ class TileSet {
   void erase(TileId tile) {
     if (contains(tile)) words_[word(tile)] &= ~bit(tile);
   }
+  // Tile `from` takes the place of tile `to`, which is gone. They may be the same.
+  void renumber(TileId from, TileId to) {
+    erase(to);
+    if (contains(from)) insert(to);
+    erase(from);
+  }
   void clear() { words_.clear(); }
 
   // In ascending order.

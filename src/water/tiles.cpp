@@ -52,15 +52,34 @@ std::vector<TileId> Tiles::under(const Box& box) const {
 std::vector<TileId> Tiles::cover(const Setting& setting, const Box& box) {
   const Box inside = box.clipped({{}, setting.terrain.size()});
   const Box chunks = chunks_under(inside);
-  check_room(std::int64_t{chunks.size().x} * chunks.size().z);
+  const std::int64_t area = std::int64_t{chunks.size().x} * chunks.size().z;
+  const Page<Residency>& residency = setting.terrain.residency();
   std::vector<Place> missing;
-  for (int z = chunks.low.z; z < chunks.high.z; ++z) {
-    for (int x = chunks.low.x; x < chunks.high.x; ++x) {
-      if (!ids_.contains({z, x})) missing.emplace_back(z, x);
+  if (residency && residency->lists_resident && area > std::ssize(residency->listed)) {
+    for (const auto [x, z] : residency->listed) {
+      if (chunks.contains({x, 0, z}) && !ids_.contains({z, x})) missing.emplace_back(z, x);
     }
+  } else {
+    check_room(area);
+    list_missing(setting, chunks, missing);
   }
   make(setting, missing);
   return under(inside);
+}
+
+TileId Tiles::need(const Setting& setting, Int3 voxel) {
+  if (const TileId id = at(voxel.x, voxel.z); id != absent) return id;
+  cover(setting, {voxel, voxel + Int3{1, 1, 1}});
+  return at(voxel.x, voxel.z);
+}
+
+void Tiles::list_missing(const Setting& setting, const Box& chunks,
+                         std::vector<Place>& missing) const {
+  for (int z = chunks.low.z; z < chunks.high.z; ++z) {
+    for (int x = chunks.low.x; x < chunks.high.x; ++x) {
+      if (!ids_.contains({z, x}) && setting.terrain.resident(x, z)) missing.emplace_back(z, x);
+    }
+  }
 }
 
 TileSet Tiles::grow(const Setting& setting, const TileSet& set) {
@@ -70,11 +89,7 @@ TileSet Tiles::grow(const Setting& setting, const TileSet& set) {
     const Int3 centre{tiles_[id].x / chunk_side, 0, tiles_[id].z / chunk_side};
     const Box round =
         Box{centre - Int3{1, 0, 1}, centre + Int3{2, 1, 2}}.clipped(chunks_of(setting));
-    for (int z = round.low.z; z < round.high.z; ++z) {
-      for (int x = round.low.x; x < round.high.x; ++x) {
-        if (!ids_.contains({z, x})) missing.emplace_back(z, x);
-      }
-    }
+    list_missing(setting, round, missing);
   });
   std::ranges::sort(missing);
   missing.erase(std::unique(missing.begin(), missing.end()), missing.end());
@@ -120,10 +135,34 @@ void Tiles::make(const Setting& setting, std::span<const Place> places) {
                               ? at(chunk.x * chunk_side, chunk.z * chunk_side)
                               : beyond;
       tiles_[id].next[side] = next_[id][side] = next;
-      if (next >= 0) tiles_[next].next[opposite(side)] = next_[next][opposite(side)] = id;
     }
+    point_neighbours(id, id);
   }
   with_neighbours(added).for_each([&](TileId id) { lay_cave_pipes(setting, *this, id); });
+}
+
+void Tiles::remove(TileId id) {
+  const auto place_of = [&](TileId tile) {
+    return Place(tiles_[tile].z / chunk_side, tiles_[tile].x / chunk_side);
+  };
+  point_neighbours(id, absent);
+  ids_.erase(place_of(id));
+  if (const TileId last = count() - 1; id != last) {
+    point_neighbours(last, id);
+    ids_[place_of(last)] = id;
+    tiles_[id] = std::move(tiles_[last]);
+    next_[id] = next_[last];
+  }
+  tiles_.pop_back();
+  next_.pop_back();
+  forget_surroundings();
+}
+
+void Tiles::point_neighbours(TileId of, TileId to) {
+  for (const Side side : sides) {
+    const TileId next = next_[of][side];
+    if (next >= 0) tiles_[next].next[opposite(side)] = next_[next][opposite(side)] = to;
+  }
 }
 
 }  // namespace corrie

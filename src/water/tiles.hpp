@@ -1,4 +1,5 @@
-// The tiles of a realm. One is made when water or weather first comes near it, and then stays.
+// The tiles of a realm. One is made when water or weather first comes near it, and then stays
+// while its column of chunks is resident. None is ever made in a column that is not.
 // Making tiles invalidates references to the others, but not their ids. No result depends on an id.
 #pragma once
 
@@ -34,6 +35,8 @@ class Tiles {
   // These throw, changing nothing, if the tiles would pass max_wet_columns.
   // Makes the tiles under a box, and returns them all.
   std::vector<TileId> cover(const Setting& setting, const Box& box);
+  // The tile that holds a voxel, which is `absent` only if that is not resident.
+  TileId need(const Setting& setting, Int3 voxel);
   // Makes the eight tiles round each of a set, and returns the set with the four beside each.
   TileSet grow(const Setting& setting, const TileSet& set);
 
@@ -43,8 +46,15 @@ class Tiles {
   using Place = std::pair<int, int>;  // chunk z and x
   // Makes dry tiles, in this order, at places of the realm that have none.
   void make(const Setting& setting, std::span<const Place> places);
+  // The last tile takes its id. Cave pipes that led to it are the caller's to lay again.
+  void remove(TileId id);
+  // To be called when a column has come or gone.
+  void forget_surroundings() { surrounded_.clear(); }
 
  private:
+  void list_missing(const Setting& setting, const Box& chunks, std::vector<Place>& missing) const;
+  void point_neighbours(TileId of, TileId to);
+
   std::vector<Tile> tiles_;
   std::vector<std::array<TileId, 4>> next_;  // each tile's, again, to be read in one sweep
   std::map<Place, TileId> ids_;

@@ -3,6 +3,7 @@
 #include "water/edits.hpp"
 #include "water/flow.hpp"
 #include "water/reshape.hpp"
+#include "water/stowing.hpp"
 #include "water/weather.hpp"
 
 namespace corrie {
@@ -28,8 +29,8 @@ void Water::pour(const Setting& setting, const Region& region, Units amount) {
   corrie::pour(cycle_, setting, region, amount);
 }
 
-void Water::pour_depth(const Setting& setting, double metres) {
-  corrie::pour_depth(cycle_, setting, metres);
+void Water::pour_depth(const Setting& setting, double metres, const std::optional<Box>& box) {
+  corrie::pour_depth(cycle_, setting, metres, box.value_or(setting.terrain.bounds()));
 }
 
 void Water::humidify(const Setting& setting, const Region& region, Units amount) {
@@ -54,6 +55,23 @@ void Water::set_temperature(const Setting& setting, const Region& region, double
   corrie::set_temperature(cycle_, setting, region, kelvin);
 }
 
+void Water::take_out(const Setting& setting, StackKey key) {
+  set_stored(stored().add(take_tile_out(cycle_, setting, key)));
+}
+
+void Water::put_back(const Setting& setting, StackKey key, const Reader& packed,
+                     const Loader& loader) {
+  set_stored(stored().add(put_tile_back(cycle_, setting, key, packed, loader), -1));
+}
+
+void Water::wake_round(StackKey key) {
+  corrie::wake_round(cycle_, key);
+}
+
+void Water::set_stored(const Holdings& held) {
+  stored_ = held == Holdings() ? Page<Holdings>() : make_page<Holdings>(held);
+}
+
 bool Water::at_rest(const Setting& setting) const {
   if (cycle_.calm_in > 0 || sources_.raining() || setting.climate.moisture > 0) return false;
   // Two rounds reach every stage of the weather, wherever in one the clock stands.
@@ -71,6 +89,7 @@ bool Water::at_rest(const Setting& setting) const {
 Hash Water::hash() const {
   Hasher hasher;
   sources_.hash_into(hasher.add(hash_of(cycle_)));
+  if (stored_) hasher.add(stored_.hash());
   return hasher.result();
 }
 

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 
 #include "water/accounts.hpp"
@@ -25,7 +26,8 @@ class Water {
   void retune();
 
   void pour(const Setting& setting, const Region& region, Units amount);
-  void pour_depth(const Setting& setting, double metres);
+  // On every column, or on those under a box.
+  void pour_depth(const Setting& setting, double metres, const std::optional<Box>& box = {});
   void humidify(const Setting& setting, const Region& region, Units amount);
   void drain(const Setting& setting, const Region& region);
   void rain(const Setting& setting, const Region& region, double mm_per_hour, double seconds);
@@ -35,10 +37,17 @@ class Water {
   // It borrows the setting.
   [[nodiscard]] WaterTouch touch(const Setting& setting) { return {cycle_, setting}; }
 
+  // For a column of chunks that leaves memory or returns: see stowing.hpp.
+  void take_out(const Setting& setting, StackKey key);
+  void put_back(const Setting& setting, StackKey key, const Reader& packed, const Loader& loader);
+  void wake_round(StackKey key);
+  // What the tiles that are out hold. The ledgers include it.
+  [[nodiscard]] Holdings stored() const { return stored_ ? *stored_ : Holdings(); }
+
   // Whether further ticks would move no water. If none moved lately, it runs a copy to find out.
   [[nodiscard]] bool at_rest(const Setting& setting) const;
-  [[nodiscard]] WaterLedger water_ledger() const { return count_water(cycle_); }
-  [[nodiscard]] EnergyLedger energy_ledger() const { return count_energy(cycle_); }
+  [[nodiscard]] WaterLedger water_ledger() const { return count_water(cycle_, stored().water); }
+  [[nodiscard]] EnergyLedger energy_ledger() const { return count_energy(cycle_, stored().energy); }
   [[nodiscard]] Hash hash() const;
 
   // To and from a link. Beds and the shape of the air are made again from the terrain.
@@ -60,8 +69,11 @@ class Water {
   [[nodiscard]] const Cycle& cycle() const { return cycle_; }
 
  private:
+  void set_stored(const Holdings& held);
+
   Cycle cycle_;
   Sources sources_;
+  Page<Holdings> stored_;  // empty while it is nothing
 };
 
 }  // namespace corrie

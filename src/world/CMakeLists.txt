@@ -1,11 +1,13 @@
 corrie_module(world
   SOURCES
+    absent_columns.cpp
     bodies.cpp
     bodies_follow.cpp
     bodies_stage.cpp
     bodies_turn.cpp
     bodies_view.cpp
     checks.cpp
+    column_page.cpp
     command_reader.cpp
     command_writer.cpp
     condition.cpp
@@ -36,6 +38,9 @@ corrie_module(world
     schedule.cpp
     settings.cpp
     slot.cpp
+    streamer.cpp
+    streaming.cpp
+    streaming_stage.cpp
     table.cpp
     tick.cpp
     world.cpp

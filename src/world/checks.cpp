@@ -12,6 +12,7 @@
 #include "world/kinds.hpp"
 #include "world/placing.hpp"
 #include "world/settings.hpp"
+#include "world/streaming.hpp"
 
 namespace corrie {
 namespace {
@@ -67,7 +68,8 @@ class Check {
   void operator()(const Rain& rain) const {
     within("mm_per_hour", rain.mm_per_hour, 0, 1e9);
     within("duration", rain.duration, 0, 1e9);
-    check_wetting(rain.region.value_or(terrain_->bounds()));
+    const Region region = rain.region.value_or(terrain_->bounds());
+    terrain_->residency() ? check_region(region) : check_wetting(region);
   }
 
   void operator()(const Spring& spring) const { check_end("at", spring.at, spring.rate); }
@@ -87,6 +89,16 @@ class Check {
   }
 
   void operator()(const SetEdges& /*command*/) const {}
+
+  void operator()(const SetStreaming& set) const {
+    within("radius", set.radius.value_or(0), 0, Streaming::greatest_radius);
+    within("budget", set.budget.value_or(1), 1, Streaming::greatest_budget);
+    if (set.generate.empty()) return;
+    if (set.generate != "hills") unknown("generate", set.generate, {"hills"});
+    if (terrain_->size().y >= Hills::least_height) return;
+    fail("generate", fmt::format("hills need a realm at least {} voxels tall, and this one is {}",
+                                 Hills::least_height, terrain_->size().y));
+  }
 
   // Their numbers are checked as a scene's are, by being read back.
   template <LifeAction Life>
@@ -195,19 +207,14 @@ class Check {
 }  // namespace
 
 std::string_view op_of(const Action& action) {
-  constexpr std::array ops = {"fill",         "set_voxels",  "pour",
-                              "pour",         "drain",       "rain",
-                              "spring",       "sink",        "pump",
-                              "heat",         "tune",        "spawn",
-                              "set",          "destroy",     "create_flavour",
-                              "copy_flavour", "set_flavour", "delete_flavour",
-                              "teleport",     "open_realm",  "set_realm",
-                              "reset_realm",  "empty_realm", "close_realm",
-                              "pin",          "unpin",       "wake",
-                              "reseed",       "set_edges",   "call",
-                              "move",         "act",         "effect",
-                              "ignite",       "scatter",     "fling",
-                              "place",        "humidify",    "push"};
+  constexpr std::array ops = {
+      "fill",     "set_voxels", "pour",           "pour",         "drain",       "rain",
+      "spring",   "sink",       "pump",           "heat",         "tune",        "spawn",
+      "set",      "destroy",    "create_flavour", "copy_flavour", "set_flavour", "delete_flavour",
+      "teleport", "open_realm", "set_realm",      "reset_realm",  "empty_realm", "close_realm",
+      "pin",      "unpin",      "wake",           "reseed",       "set_edges",   "call",
+      "move",     "act",        "effect",         "ignite",       "scatter",     "fling",
+      "place",    "humidify",   "push",           "set_streaming"};
   static_assert(ops.size() == std::variant_size_v<Action>);
   return ops.at(action.index());
 }
@@ -220,6 +227,14 @@ Place place_of(const Command& command) {
 void refuse_key(const Command& command, std::string_view key, std::string_view message) {
   const Value* value = command.source.find(key);
   fail_at(value != nullptr && value->place().file ? value->place() : place_of(command), message);
+}
+
+void citing(const Place& place, const Action& action, FunctionRef<void()> work) {
+  try {
+    work();
+  } catch (const Error& error) {
+    fail_at(place, fmt::format("in {}, {}", op_of(action), error.what()));
+  }
 }
 
 void check(const Command& command, const Terrain& terrain) {

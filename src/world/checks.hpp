@@ -4,6 +4,7 @@
 
 #include <string_view>
 
+#include "core/function_ref.hpp"
 #include "corrie/commands.hpp"
 #include "voxel/terrain.hpp"
 
@@ -15,6 +16,9 @@ inline constexpr Units max_rate = 1000 * full_voxel;
 void check(const Command& command, const Terrain& terrain);
 [[noreturn]] void refuse_key(const Command& command, std::string_view key,
                              std::string_view message);
+
+// Gives the errors of some work the command's place, since the parts that carry it out know none.
+void citing(const Place& place, const Action& action, FunctionRef<void()> work);
 
 Place place_of(const Command& command);
 

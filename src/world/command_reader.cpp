@@ -11,6 +11,7 @@
 #include "world/life_commands.hpp"
 #include "world/placing.hpp"
 #include "world/realm_keys.hpp"
+#include "world/streaming.hpp"
 
 namespace corrie {
 namespace {
@@ -178,6 +179,16 @@ Action read_set_edges(const Reader& table) {
   return SetEdges{static_cast<Edges>(table["edges"].choice({"closed", "open"}))};
 }
 
+Action read_set_streaming(const Reader& table) {
+  SetStreaming set;
+  if (const auto key = table.find("radius"))
+    set.radius = key->integer(0, Streaming::greatest_radius);
+  if (const auto key = table.find("budget"))
+    set.budget = key->integer(1, Streaming::greatest_budget);
+  if (const auto key = table.find("generate")) set.generate = key->string();
+  return set;
+}
+
 Action read_call(const Reader& table) {
   const auto values = table.find("values");
   return Call{table["name"].string(), values ? values->value() : Value()};
@@ -251,6 +262,7 @@ std::vector<Op> all_ops() {
       {"fling", read_fling, true, {"velocity"}},
       {"reseed", read_reseed, false, {"seed", "all"}},
       {"set_edges", read_set_edges, false, {"edges"}},
+      {"set_streaming", read_set_streaming, false, {"radius", "budget", "generate"}},
       {"call", read_call, false, {"name", "values"}},
   };
 }

@@ -80,6 +80,11 @@ Value keys(const Tune& c) {
 Value keys(const SetEdges& c) {
   return {{"edges", c.edges == Edges::open ? "open" : "closed"}};
 }
+Value keys(const SetStreaming& c) {
+  return {{"radius", or_null(c.radius)},
+          {"budget", or_null(c.budget)},
+          {"generate", c.generate.empty() ? Value() : Value(c.generate)}};
+}
 Value keys(const Call& c) {
   return {{"name", c.name}, {"values", c.values}};
 }

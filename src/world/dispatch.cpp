@@ -12,20 +12,12 @@
 #include "world/own_commands.hpp"
 #include "world/realm_commands.hpp"
 #include "world/realm_keys.hpp"
+#include "world/streaming_stage.hpp"
 
 namespace corrie {
 namespace {
 
 using State = World::State;
-
-// The parts that carry out a command know nothing of where it was given.
-void citing(const Place& place, const Action& action, FunctionRef<void()> work) {
-  try {
-    work();
-  } catch (const Error& error) {
-    fail_at(place, fmt::format("in {}, {}", op_of(action), error.what()));
-  }
-}
 
 void number_source(State& state, Action& action) {
   std::visit(
@@ -122,7 +114,9 @@ Outcome perform_alone(World& world, const Schedule::Entry& entry) {
   }
   State& state = world.state();
   const RealmIndex index = *state.realms.find(entry.realm);
-  if (is_about_life(entry.action)) return carry_out_life(entry, index, state);
+  if (is_about_life(entry.action)) {
+    return with_columns(state, index, entry, [&] { return carry_out_life(entry, index, state); });
+  }
   Entities& entities = state.population.entities;
   const auto check_arrival = [&](RealmIndex realm, FunctionRef<std::optional<Vec3>()> position) {
     if (!state.realms[realm].charter->bounds) return;
@@ -149,9 +143,8 @@ Outcome perform_alone(World& world, const Schedule::Entry& entry) {
       outcome = carry_out(entry.action, index, state);
       return;
     }
-    RealmSlot& slot = state.realms.write(index);
-    slot.catch_up(state.tick(), state.jobs);
-    slot.realm.write().perform(entry.action, state.jobs);
+    state.realms.write(index).catch_up(state.tick(), state.jobs);
+    perform_on_land(state, index, entry.action);
   });
   return outcome;
 }

@@ -10,6 +10,7 @@
 #include "world/bodies.hpp"
 #include "world/kinds.hpp"
 #include "world/placing.hpp"
+#include "world/streaming.hpp"
 
 namespace corrie {
 
@@ -56,7 +57,7 @@ struct Realm::Perform {
   }
   template <class Other>
   void operator()(const Other& /*command*/) const {
-    static_assert(!LandAction<Other>);
+    static_assert(!LandAction<Other> || std::same_as<Other, SetStreaming>);
   }
 
   [[nodiscard]] Water& water() const { return realm.write_water(); }
@@ -136,7 +137,7 @@ void Realm::set_settings(Page<Settings> settings) {
 }
 
 bool Realm::at_rest(const Jobs& jobs) const {
-  if (life_ && life_->is_restless()) return false;
+  if (life_ && life_->is_restless(terrain_)) return false;
   if (bodies_ && !bodies_->physics.at_rest()) return false;
   return !needs_water(jobs) || water().at_rest(setting(jobs));
 }
@@ -146,10 +147,15 @@ void Realm::hash_into(Hasher& hasher) const {
   hasher.add(edges_, tick_rate_, seed_, tick_);
   if (life_) hasher.add(life_.hash());
   if (bodies_ && bodies_->physics.bodies.size() > 1) hasher.add(bodies_.hash());
+  if (streaming_) hasher.add(streaming_.hash());
 }
 
 const LifeBooks* Realm::life() const {
   return life_ ? &*life_ : nullptr;
+}
+
+const Streaming* Realm::streaming() const {
+  return streaming_ ? &*streaming_ : nullptr;
 }
 
 const Water& Realm::water() const {

@@ -19,6 +19,8 @@ class Flavours;
 struct Bodies;
 struct LifeBooks;
 struct Loosened;
+struct Streaming;
+class Vault;
 
 class Realm {
  public:
@@ -46,7 +48,8 @@ class Realm {
   void hash_into(Hasher& hasher) const;
   // To and from a table of sections.
   [[nodiscard]] Value save(Saver& saver) const;
-  static Realm load(const Reader& sections, Loader& loader, const Jobs& jobs);
+  static Realm load(const Reader& sections, Loader& loader, const Jobs& jobs,
+                    const std::shared_ptr<Vault>& vault);
   [[nodiscard]] const UnknownSections& unknown() const { return unknown_; }
 
   [[nodiscard]] const Terrain& terrain() const { return terrain_; }
@@ -55,6 +58,7 @@ class Realm {
   [[nodiscard]] const LifeBooks* life() const;  // null until something has lived there
   [[nodiscard]] const Page<Bodies>& bodies() const { return bodies_; }
   [[nodiscard]] Page<Bodies>& bodies() { return bodies_; }
+  [[nodiscard]] const Streaming* streaming() const;  // null unless it streams
   [[nodiscard]] const Page<Settings>& settings() const { return settings_; }
   [[nodiscard]] Edges edges() const { return edges_; }
   [[nodiscard]] double tick_rate() const { return tick_rate_; }
@@ -64,6 +68,7 @@ class Realm {
   [[nodiscard]] Setting setting(const Jobs& jobs) const;
 
  private:
+  friend class Streamer;
   struct Perform;
 
   [[nodiscard]] bool needs_water(const Jobs& jobs) const;
@@ -76,6 +81,7 @@ class Realm {
   Page<Water> water_;     // empty until there is water or weather
   Page<LifeBooks> life_;  // empty until something lives or comes loose
   Page<Bodies> bodies_;   // empty until an entity is solid
+  Page<Streaming> streaming_;
   Page<Settings> settings_;
   Edges edges_;
   double tick_rate_;

@@ -6,10 +6,13 @@
 #include <limits>
 #include <map>
 #include <type_traits>
+#include <utility>
 
 #include "corrie/error.hpp"
 #include "life/books.hpp"
+#include "world/absent_columns.hpp"
 #include "world/state.hpp"
+#include "world/streamer.hpp"
 
 namespace corrie {
 namespace {
@@ -83,10 +86,21 @@ std::map<Int3, double> tissue_in(const RealmView& realm, const Entities& entitie
   std::map<Int3, double> found;
   if (which != Layer::biomass || entities.store().walks != 0) return found;
   realm.query().each([&](const Position& position, const Tissue& tissue) {
-    const std::optional<Int3> at = voxel_under(terrain, position);
+    const std::optional<Int3> at = voxel_within(terrain, position);
     if (at && box.contains(*at)) found[*at] += static_cast<double>(tissue.biomass);
   });
   return found;
+}
+
+Wanted wanted_for(Layer which) {
+  if (which == Layer::light) return Wanted::neighbours;
+  return Terrain::holds(which) ? Wanted::voxels : Wanted::stored;
+}
+
+// In the [x][y][z] order of a box.
+std::size_t place_in(const Box& box, Int3 at) {
+  const Int3 offset = at - box.low;
+  return (static_cast<std::size_t>(offset.x) * box.size().y + offset.y) * box.size().z + offset.z;
 }
 
 template <class T>
@@ -110,8 +124,45 @@ View<T> read_layer(const Realm& land, const Jobs& jobs, Layer which, const Box& 
     land.water().read_temperature(land.setting(jobs), box, values);
   } else {
     std::ranges::copy(read_layer<Units>(land, jobs, which, box).values(), values.begin());
+    return {box, std::move(values)};
   }
+  for_each_absent(land, box, wanted_for(which), jobs, [&](const Realm& excerpt, const Box& part) {
+    const View<T> view = read_layer<T>(excerpt, jobs, which, part);
+    for (Int3 at = part.low; at.x < part.high.x; ++at.x) {
+      for (at.y = part.low.y; at.y < part.high.y; ++at.y) {
+        std::copy_n(&view.values()[place_in(part, at)], part.size().z, &values[place_in(box, at)]);
+      }
+    }
+  });
   return {box, std::move(values)};
+}
+
+void for_each_held(const Realm& land, const Jobs& jobs, Layer which, const Box& box,
+                   FunctionRef<void(Int3, double)> visit) {
+  land.terrain().for_each(which, box, visit);
+  if (land.streaming() != nullptr) count_values(box, 1);
+  for_each_absent(land, box, Wanted::voxels, jobs, [&](const Realm& excerpt, const Box& part) {
+    excerpt.terrain().for_each(which, part, visit);
+  });
+}
+
+void read_map(const Realm& land, const Jobs& jobs, MapLayer which, const Box& box,
+              std::span<float> values) {
+  if (which == MapLayer::ground || which == MapLayer::material) {
+    land.terrain().read(which, box, values);
+    map_generated(land, which, box, jobs, values);
+  } else {
+    land.water().read(land.setting(jobs), water_map(which), box, values);
+  }
+  for_each_absent(land, box, Wanted::stored, jobs, [&](const Realm& excerpt, const Box& part) {
+    const Int3 size = part.size();
+    std::vector<float> own(static_cast<std::size_t>(size.x) * size.z);
+    read_map(excerpt, jobs, which, part, own);
+    const Int3 offset = part.low - box.low;
+    for (std::size_t row = 0; std::cmp_less(row, size.z); ++row) {
+      std::copy_n(&own[row * size.x], size.x, &values[(offset.z + row) * box.size().x + offset.x]);
+    }
+  });
 }
 
 }  // namespace
@@ -122,10 +173,7 @@ View<T> RealmView::layer(Layer which, const Box& box) const {
   std::vector<T> values = read_layer<T>(realm(), world_->state().jobs, which, box).values();
   for (const auto& [at, biomass] :
        tissue_in(*this, world_->entities(), realm().terrain(), which, box)) {
-    const Int3 offset = at - box.low;
-    T& value =
-        values[(static_cast<std::size_t>(offset.x) * box.size().y + offset.y) * box.size().z +
-               offset.z];
+    T& value = values[place_in(box, at)];
     value = static_cast<T>(std::min<double>(value + biomass, std::numeric_limits<Units>::max()));
   }
   return {box, std::move(values)};
@@ -140,11 +188,15 @@ Voxel RealmView::voxel(Int3 at) const {
         fmt::format("cannot read [{}, {}, {}]: it is outside the realm of [{}, {}, {}] voxels",
                     at.x, at.y, at.z, size().x, size().y, size().z));
   }
-  const Terrain& terrain = realm().terrain();
+  const Jobs& jobs = world_->state().jobs;
+  std::optional<Realm> excerpt;
+  if (!loaded(at)) excerpt = Streamer::excerpt(realm(), std::array{StackKey::of(at)}, jobs);
+  const Realm& land = excerpt ? *excerpt : realm();
+  const Terrain& terrain = land.terrain();
   const Box box = {at, at + Int3{1, 1, 1}};
   const auto whole = [&](Layer which) {
     return Terrain::holds(which) ? static_cast<Units>(terrain.get(which, at))
-                                 : layer(which, box)[at];
+                                 : read_layer<Units>(land, jobs, which, box)[at];
   };
   const auto real = [&](Layer which) { return static_cast<float>(terrain.get(which, at)); };
   return {.material = static_cast<MaterialId>(whole(Layer::material)),
@@ -156,7 +208,7 @@ Voxel RealmView::voxel(Int3 at) const {
           .cloud = whole(Layer::cloud),
           .ice = whole(Layer::ice),
           .soaked = whole(Layer::soaked),
-          .heat = layer<float>(Layer::heat, box)[at],
+          .heat = read_layer<float>(land, jobs, Layer::heat, box)[at],
           .mass = real(Layer::mass),
           .min_speed = real(Layer::min_speed),
           .max_speed = real(Layer::max_speed),
@@ -172,13 +224,13 @@ void RealmView::for_each(Layer which, const Box& box,
   if (inside.empty()) return;
   if (auto all = tissue_in(*this, world_->entities(), frozen.terrain(), which, inside);
       !all.empty()) {
-    frozen.terrain().for_each(which, inside, [&](Int3 at, double own) { all[at] += own; });
+    for_each_held(frozen, jobs, which, inside, [&](Int3 at, double own) { all[at] += own; });
     for (const auto& [at, biomass] : all) {
       if (biomass != 0) visit(at, biomass);
     }
     return;
   }
-  if (Terrain::holds(which)) return frozen.terrain().for_each(which, inside, visit);
+  if (Terrain::holds(which)) return for_each_held(frozen, jobs, which, inside, visit);
 
   count_values(inside, 1);
   for (const StackKey key : stacks_under(inside)) {
@@ -195,13 +247,8 @@ Map RealmView::map(MapLayer which, const Box& box) const {
   Map result = {columns.size().x, columns.size().z, std::vector<float>(count_values(columns, 1))};
   if (result.values.empty()) return result;
 
-  const Realm& land = realm();
-  if (which == MapLayer::ground || which == MapLayer::material) {
-    land.terrain().read(which, columns, result.values);
-  } else {
-    land.water().read(land.setting(world_->state().jobs), water_map(which), columns, result.values);
-  }
-  land.terrain().blank_outside(columns, result.values);
+  read_map(realm(), world_->state().jobs, which, columns, result.values);
+  realm().terrain().blank_outside(columns, result.values);
   return result;
 }
 

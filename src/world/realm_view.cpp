@@ -6,6 +6,8 @@
 #include "spatial/occupancy.hpp"
 #include "world/bodies.hpp"
 #include "world/state.hpp"
+#include "world/streaming.hpp"
+#include "world/streaming_stage.hpp"
 
 namespace corrie {
 namespace {
@@ -90,7 +92,8 @@ EnergyLedger RealmView::energy_ledger() const {
 }
 bool RealmView::at_rest() const {
   if (slot_of(world_, id_).pace.dormant) return true;
-  return movers_rest(audit_of(world_, id_), realm().terrain()) &&
+  return !observers_have_moved(world_->state(), id_.index) &&
+         movers_rest(audit_of(world_, id_), realm().terrain()) &&
          realm().at_rest(world_->state().jobs);
 }
 
@@ -111,7 +114,8 @@ Summary RealmView::summary() const {
       .realms = world_->realm_counts(),
       .biomass = biomass_ledger(),
       .populations = populations(),
-      .bodies = realm().bodies() ? realm().bodies()->count() : 0};
+      .bodies = realm().bodies() ? realm().bodies()->count() : 0,
+      .columns = columns()};
 }
 
 const std::optional<Bounds>& RealmView::entity_bounds() const {
@@ -152,6 +156,19 @@ Edges RealmView::edges() const {
 }
 const Materials& RealmView::materials() const {
   return realm().terrain().materials();
+}
+
+bool RealmView::streams() const {
+  return realm().streaming() != nullptr;
+}
+bool RealmView::loaded(Int3 at) const {
+  return bounds().contains(at) && is_resident(realm().terrain(), at);
+}
+ColumnCounts RealmView::columns() const {
+  const Streaming* const streaming = realm().streaming();
+  if (streaming == nullptr) return {};
+  return {streaming->residents.size(), streaming->stowage.pages(),
+          static_cast<std::size_t>(streaming->budget)};
 }
 
 }  // namespace corrie

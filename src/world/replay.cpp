@@ -36,6 +36,7 @@ class Replay {
     own.options.check_every = 0;  // those of the log are copied
     world_.state().own_commands = present.state().own_commands;
     world_.state().notes = present.state().notes;
+    world_.state().vault = present.state().vault;
     world_.state().seconds = 0;
     world_.entities().store().sealed = true;
     world_.set_threads(present.threads());

@@ -7,6 +7,7 @@
 #include "ecs/snapshot.hpp"
 #include "ecs/store.hpp"
 #include "flavour/migration.hpp"
+#include "world/absent_columns.hpp"
 #include "world/checks.hpp"
 #include "world/command_writer.hpp"
 #include "world/entity_commands.hpp"
@@ -84,8 +85,11 @@ Value root_page(const World& world, Saver& saver) {
 
 class Restoration {
  public:
-  Restoration(const Archive& archive, const Schema& schema, int threads)
-      : loader_(archive), schema_(&schema), blank_(WorldOptions{.threads = threads}) {}
+  Restoration(const Archive& archive, const Schema& schema, int threads,
+              std::shared_ptr<Vault> vault)
+      : loader_(archive), schema_(&schema), blank_(WorldOptions{.threads = threads}) {
+    blank_.state().vault = std::move(vault);
+  }
 
   World whole(Hash root) {
     const Value page = loader_.fetch(root);
@@ -111,7 +115,8 @@ class Restoration {
     population.flavours =
         flavours(section(sections, "flavours"), types, population.entities.schema());
 
-    Realms realms(load_realms(sections["realms"], loader_, jobs_), population.entities);
+    Realms realms(load_realms(sections["realms"], loader_, jobs_, blank_.state().vault),
+                  population.entities);
     World world = blank_;
     world.state().population = std::move(population);
     world.state().realms = std::move(realms);
@@ -213,12 +218,18 @@ Hash archive_world(const World& world, Archive& archive) {
   return unpack_bits(Reader(root, "the root"));
 }
 
-World restore_world(const Archive& archive, Hash root, const Schema& schema, int threads) {
+World restore_world(const Archive& archive, Hash root, const Schema& schema, int threads,
+                    std::shared_ptr<Vault> vault) {
   try {
-    return Restoration(archive, schema, threads).whole(root);
+    return Restoration(archive, schema, threads, std::move(vault)).whole(root);
   } catch (const std::out_of_range&) {
     throw Error("a part of the world refers to one that is not there");
   }
+}
+
+void audit_columns(const World& world) {
+  const World::State& state = world.state();
+  for (const RealmId id : world.realms()) audit_stored(*state.realms.at(id).realm, state.jobs);
 }
 
 Value about_world(const Archive& archive, Hash root) {

@@ -6,6 +6,7 @@
 #include "water/tuning.hpp"
 #include "world/bodies.hpp"
 #include "world/realm_keys.hpp"
+#include "world/streaming.hpp"
 
 namespace corrie {
 namespace {
@@ -109,14 +110,16 @@ Value slot_keys(const RealmSlot& slot, Hash material_names, Saver& saver) {
                                [&] { return slot.realm->save(saver); })}};
 }
 
-RealmSlot read_slot(const Reader& keys, Loader& loader, const Jobs& jobs) {
+RealmSlot read_slot(const Reader& keys, Loader& loader, const Jobs& jobs,
+                    const std::shared_ptr<Vault>& vault) {
   RealmSlot slot = {.generation = read_uint32(keys["generation"])};
   const auto link = keys.find("realm");
   if (!link) return slot;
   slot.charter = make_page<Charter>(read_charter(keys["charter"]));
   slot.pace = read_pace(keys["pace"]);
-  slot.realm = loader.share(
-      *link, [&](const Reader& page) { return make_page<Realm>(Realm::load(page, loader, jobs)); });
+  slot.realm = loader.share(*link, [&](const Reader& page) {
+    return make_page<Realm>(Realm::load(page, loader, jobs, vault));
+  });
   return slot;
 }
 
@@ -133,11 +136,16 @@ Value Realm::save(Saver& saver) const {
   if (water_) sections["water"] = water_->save(saver);
   if (life_) sections["life"] = saver.keep("life", life_.hash(), [&] { return life_->save(); });
   if (bodies_) sections["bodies"] = bodies_->physics.save(saver);
+  if (streaming_) {
+    sections["streaming"] =
+        saver.keep("streaming", streaming_.hash(), [&] { return streaming_->save(saver); });
+  }
   unknown_.save(sections, saver);
   return sections;
 }
 
-Realm Realm::load(const Reader& sections, Loader& loader, const Jobs& jobs) {
+Realm Realm::load(const Reader& sections, Loader& loader, const Jobs& jobs,
+                  const std::shared_ptr<Vault>& vault) {
   const Reader clock = sections["clock"];
   Realm realm(Terrain::load(sections["terrain"], loader),
               loader.share(sections["constants"],
@@ -155,8 +163,16 @@ Realm Realm::load(const Reader& sections, Loader& loader, const Jobs& jobs) {
   if (const auto link = sections.find("bodies")) {
     realm.bodies_ = make_page<Bodies>(Physics::load(*link, loader));
   }
+  if (const auto link = sections.find("streaming")) {
+    realm.streaming_ = make_page<Streaming>(loader.load(*link, [&](const Reader& page) {
+      return Streaming::load(page, loader, realm.terrain_, vault);
+    }));
+  }
+  require_sound(!realm.streaming_ == !realm.terrain_.residency(), "the streaming of a realm");
   realm.unknown_ = {
-      sections, {"bodies", "clock", "edges", "constants", "terrain", "water", "life"}, loader};
+      sections,
+      {"bodies", "clock", "edges", "constants", "terrain", "water", "life", "streaming"},
+      loader};
   return realm;
 }
 
@@ -189,12 +205,13 @@ Value save_realms(const Realms& realms, Saver& saver) {
   });
 }
 
-std::vector<RealmSlot> load_realms(const Reader& link, Loader& loader, const Jobs& jobs) {
+std::vector<RealmSlot> load_realms(const Reader& link, Loader& loader, const Jobs& jobs,
+                                   const std::shared_ptr<Vault>& vault) {
   std::vector<RealmSlot> slots;
   const Value pages = loader.fetch(unpack_bits(link));
   for (const Reader& each : Reader(pages, "the realms").items()) {
     loader.load(each, [&](const Reader& page) {
-      for (const Reader& keys : page.items()) slots.push_back(read_slot(keys, loader, jobs));
+      for (const Reader& keys : page.items()) slots.push_back(read_slot(keys, loader, jobs, vault));
     });
   }
   return slots;

@@ -10,6 +10,7 @@
 namespace corrie {
 
 Value save_realms(const Realms& realms, Saver& saver);
-std::vector<RealmSlot> load_realms(const Reader& link, Loader& loader, const Jobs& jobs);
+std::vector<RealmSlot> load_realms(const Reader& link, Loader& loader, const Jobs& jobs,
+                                   const std::shared_ptr<Vault>& vault);
 
 }  // namespace corrie

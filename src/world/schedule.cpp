@@ -32,6 +32,7 @@ class Digest {
     for (const auto& [name, value] : c.values) add(name, value);
   }
   void operator()(const SetEdges& c) { add(c.edges); }
+  void operator()(const SetStreaming& c) { add(c.radius, c.budget, c.generate); }
   void operator()(const Call& c) {
     std::string values;
     encode(c.values, values);

@@ -8,6 +8,7 @@
 #include "core/jobs.hpp"
 #include "corrie/world.hpp"
 #include "spatial/index.hpp"
+#include "voxel/vault.hpp"
 #include "world/flavour_shapes.hpp"
 #include "world/history.hpp"
 #include "world/population.hpp"
@@ -26,6 +27,7 @@ struct World::State {
 
   // These have no bearing on any result.
   Jobs jobs;
+  std::shared_ptr<Vault> vault;  // with none, columns that are not resident stay in memory
   double seconds = 0;
   mutable SpaceCache spaces;
   FlavourShapes shapes;

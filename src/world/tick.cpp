@@ -9,6 +9,7 @@
 #include "world/dispatch.hpp"
 #include "world/life_stage.hpp"
 #include "world/realm_commands.hpp"
+#include "world/streaming_stage.hpp"
 
 namespace corrie {
 namespace {
@@ -25,6 +26,9 @@ class Round final : public detail::Host {
     visits_.reserve(visited.size());
     for (const RealmIndex index : visited) visits_.push_back(visit_to(index, world));
   }
+
+  // If this fails, the tick has not begun.
+  void stream() { follow_observers(state_, due_); }
 
   void file() {
     for (const RealmIndex index : due_) {
@@ -128,6 +132,7 @@ class Round final : public detail::Host {
 void run_tick(World& world) {
   land_commands(world);
   Round round(world, world.state());
+  round.stream();
   round.file();
   round.run_systems();
   round.run_life();

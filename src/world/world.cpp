@@ -229,8 +229,12 @@ std::vector<Headcount> World::populations() const {
 Summary World::summary() const {
   std::int64_t solid_voxels = 0;
   std::size_t bodies = 0;
-  for_each_realm(state_->realms, [&](RealmIndex /*index*/, const RealmSlot& slot) {
+  ColumnCounts columns;
+  for_each_realm(state_->realms, [&](RealmIndex index, const RealmSlot& slot) {
     solid_voxels += slot.realm->terrain().solid_voxels();
+    const ColumnCounts own = realm(RealmId{index, slot.generation}).columns();
+    columns = {columns.loaded + own.loaded, columns.stored + own.stored,
+               columns.budget + own.budget};
     if (slot.realm->bodies()) bodies += slot.realm->bodies()->count();
   });
   return {.tick = tick(),
@@ -245,7 +249,8 @@ Summary World::summary() const {
           .realms = realm_counts(),
           .biomass = biomass_ledger(),
           .populations = populations(),
-          .bodies = bodies};
+          .bodies = bodies,
+          .columns = columns};
 }
 
 }  // namespace corrie

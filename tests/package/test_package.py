@@ -52,7 +52,7 @@ def test_an_install_works_even_after_it_is_moved(tmp_path, example):
 
 
 def test_the_code_in_the_manual_runs(tmp_path, example):
-    names = ("library.md", "voxels.md", "flavours.md", "realms.md", "saves.md")
+    names = ("library.md", "voxels.md", "flavours.md", "realms.md", "saves.md", "streaming.md")
     pages = "".join((ROOT / "docs" / name).read_text() for name in names)
     blocks = re.findall(r"```cpp\n(.*?)```", pages, re.DOTALL)
     assert blocks

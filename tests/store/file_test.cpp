@@ -82,6 +82,30 @@ TEST_F(SaveFiles, HoldTheLatestSaveAndNothingElse) {
   EXPECT_EQ(std::distance(fs::directory_iterator(folder), {}), 1);
 }
 
+TEST_F(SaveFiles, AStreamingWorldOutlivesItsSaveAndAFullScratchFile) {
+  World world({.size = Int3{320, 16, 64}, .threads = 1});
+  world.apply(SetStreaming{.budget = 2, .generate = "hills"});
+  world.apply(PourDepth{0.25});
+  save_world(world, file);
+  World loaded = load_world(file, {.threads = 1});
+  fs::remove(file);
+  for (World* each : {&world, &loaded}) each->apply(PourDepth{0.5});
+  ASSERT_EQ(loaded.hash(), world.hash());
+
+  const pid_t child = in_child([&] {
+    std::signal(SIGXFSZ, SIG_IGN);
+    const rlimit full = {0, RLIM_INFINITY};
+    ::setrlimit(RLIMIT_FSIZE, &full);
+    try {
+      loaded.apply(PourDepth{1});
+    } catch (const Error&) {
+      if (loaded.map(MapLayer::depth).values == world.map(MapLayer::depth).values) return;
+    }
+    throw Error("the pour did not fail, or it changed the world");
+  });
+  EXPECT_EQ(status_of(child), 0);
+}
+
 TEST_F(SaveFiles, SurviveTwoHundredKills) {
   const auto start = std::chrono::steady_clock::now();
   save_world(b, file);

@@ -68,6 +68,7 @@ class Saga {
                       .grid = SpatialGrid{.cell_size = 2, .hysteresis = 0.5, .tiers = {3}},
                       .parent = "main",
                       .tags = {"far"}});
+    if (streams()) world.apply(SetStreaming{0, 3});
     world.apply(PourDepth{1.5});
     for (int edit = 0; edit < 40; ++edit) meddle(world);
     return world;
@@ -78,6 +79,7 @@ class Saga {
     for (; ticks > 0; --ticks) {
       rolls_ = (world.tick() + 1) << 16;
       while (below(2) == 0) meddle(world);
+      if (streams() && below(4) == 0) look_about(world);
       for (const std::uint64_t now = world.tick(); world.tick() == now;) {
         try {
           world.step();
@@ -88,6 +90,7 @@ class Saga {
   }
 
  private:
+  [[nodiscard]] bool streams() const { return seed_ % 8 >= 6; }
   int below(int limit) { return static_cast<int>(random_bits(seed_, rolls_++) % limit); }
   Int3 voxel(Int3 within = size) { return {below(within.x), below(within.y), below(within.z)}; }
   std::string name(const char* stem) { return stem + std::to_string(below(3)); }
@@ -236,6 +239,15 @@ class Saga {
         return Teleport{name("hen"), below(2) == 0 ? "void" : name("room"),
                         Vec3{1, 2, 0.5 * below(9)}};
     }
+  }
+
+  void look_about(World& world) {
+    if (!world.entities().named("eye")) {
+      world.apply(Spawn{.name = "eye", .values = {{"viewpoint", Value::table()}}});
+    }
+    const Int3 at = voxel();
+    world.apply(Teleport{"eye", "main", Vec3{1. * at.x, 1, 1. * at.z}});
+    world.apply(Command{SetStreaming{32 * below(2), 1 + below(4)}, world.tick() + below(3)});
   }
 
   void meddle(World& world) {
