@@ -76,6 +76,13 @@ Hanging hanging_in(const Tiles& tiles, std::span<const TileId> list, const Regio
   return found;
 }
 
+std::vector<TileId> cover_with_air(Cycle& cycle, const Setting& setting, const Box& box) {
+  std::vector<TileId> tiles = cycle.tiles.cover(setting, box);
+  begin_weather(cycle);
+  give_air(setting, cycle.tiles, tiles);
+  return tiles;
+}
+
 }  // namespace
 
 void pour(Cycle& cycle, const Setting& setting, const Region& region, Units amount) {
@@ -134,9 +141,7 @@ void pour_depth(Cycle& cycle, const Setting& setting, double metres, const Box& 
 }
 
 void humidify(Cycle& cycle, const Setting& setting, const Region& region, Units amount) {
-  const std::vector<TileId> tiles = cycle.tiles.cover(setting, region.bounds());
-  begin_weather(cycle);
-  give_air(setting, cycle.tiles, tiles);
+  const std::vector<TileId> tiles = cover_with_air(cycle, setting, region.bounds());
   const auto moisten = [&](Tile& tile, int column, Region::Run run) {
     Air& air = tile.air.write();
     for (int y = run.low; y < run.high; ++y) {
@@ -181,9 +186,7 @@ void drain(Cycle& cycle, const Setting& setting, const Region& region) {
 }
 
 void set_temperature(Cycle& cycle, const Setting& setting, const Region& region, double kelvin) {
-  const std::vector<TileId> tiles = cycle.tiles.cover(setting, region.bounds());
-  begin_weather(cycle);
-  give_air(setting, cycle.tiles, tiles);
+  const std::vector<TileId> tiles = cover_with_air(cycle, setting, region.bounds());
   const auto heat = [&](Tile& tile, int column, Region::Run run) {
     Air& air = tile.air.write();
     const int last = tile.shape->cell_at(tile.voxel(column, run.high - 1));

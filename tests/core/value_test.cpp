@@ -2,21 +2,13 @@
 
 #include <cmath>
 
+#include "core/error_of.hpp"
 #include "core/reader.hpp"
 
 namespace corrie {
 namespace {
 
 using testing::HasSubstr;
-
-std::string error_of(const auto& attempt) {
-  try {
-    static_cast<void>(attempt());
-  } catch (const Error& error) {
-    return error.what();
-  }
-  return "no error";
-}
 
 TEST(Value, ALiteralKeepsItsOrderAndTypes) {
   const Value value = {{"op", "tune"},
