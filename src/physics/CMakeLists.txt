@@ -33,4 +33,8 @@ corrie_module(physics
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   target_compile_definitions(corrie_physics PUBLIC HWY_COMPILE_ALL_ATTAINABLE
     "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+  # Highway's NEON functions ask for this, and GCC would make the implicit constructors that call
+  # them without it. No code uses those instructions.
+  set_source_files_properties(contact_kernel.cpp joint_kernel.cpp
+    PROPERTIES COMPILE_OPTIONS -march=armv8-a+crypto)
 endif()
