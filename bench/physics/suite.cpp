@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <functional>
 #include <numeric>
 
 #include "core/jobs.hpp"
@@ -18,13 +19,24 @@ constexpr std::size_t bullet = 2;
 using Engines = std::array<std::unique_ptr<Engine>, 3>;
 using Figures = std::array<std::optional<double>, 3>;
 
+using Judge = std::function<Row(Costs)>;
+
+Judge faster_by(double target) {
+  return [target](Costs costs) { return times_less(std::move(costs), target); };
+}
+
+// Speed that is bought with a worse answer does not count.
+Row no_worse(Costs costs) {
+  return times_more(std::move(costs), 1);
+}
+
 void add_rows(std::vector<Row>& rows, const std::string& name, const Figures& figures,
-              const char* unit, std::optional<double> target = {}) {
+              const char* unit, const Judge& judge) {
   for (std::size_t peer = 1; peer < figures.size(); ++peer) {
-    const Costs costs = {name,
-                         fmt::format("{}{}", engine_names[peer], figures[peer] ? "" : " (absent)"),
-                         figures[0], figures[peer], unit};
-    rows.push_back(target ? times_less(costs, *target) : compared(costs));
+    const bool alone = peer == bullet && name.ends_with("two threads");
+    const char* note = !figures[peer] ? " (absent)" : alone ? " (has only one)" : "";
+    rows.push_back(judge(
+        {name, fmt::format("{}{}", engine_names[peer], note), figures[0], figures[peer], unit}));
   }
 }
 
@@ -82,15 +94,17 @@ Engines contest(std::vector<Row>& rows, std::string_view name, const Scene& scen
   const Figures alone = race(engines, steps);
   Figures paired = race({our_engine(scene, 2), jolt_engine(scene, 2), nullptr}, steps);
   paired[bullet] = alone[bullet];
-  add_rows(rows, fmt::format("{}, one thread", name), alone, "ms", target);
-  add_rows(rows, fmt::format("{}, two threads", name), paired, "ms", target);
+  add_rows(rows, fmt::format("{}, one thread", name), alone, "ms", faster_by(target));
+  add_rows(rows, fmt::format("{}, two threads", name), paired, "ms", faster_by(target));
   add_rows(rows, fmt::format("{}, mean penetration", name),
-           measured(engines, [&](Engine& e) { return penetration(scene, e).mean * 1e3; }), "mm");
+           measured(engines, [&](Engine& e) { return penetration(scene, e).mean * 1e3; }), "mm",
+           no_worse);
   add_rows(rows, fmt::format("{}, worst penetration", name),
-           measured(engines, [&](Engine& e) { return penetration(scene, e).worst * 1e3; }), "mm");
+           measured(engines, [&](Engine& e) { return penetration(scene, e).worst * 1e3; }), "mm",
+           no_worse);
   if (drifts) {
     add_rows(rows, fmt::format("{}, drift", name),
-             measured(engines, [&](Engine& e) { return drift(scene, e); }), "mm");
+             measured(engines, [&](Engine& e) { return drift(scene, e); }), "mm", no_worse);
   }
   return engines;
 }
@@ -117,8 +131,8 @@ void cast_rays(std::vector<Row>& rows, Scene scene, const Engine& heap) {
   const Figures paired = measured(engines, [&](Engine& e) {
     return &e == engines[bullet].get() ? *alone[bullet] : cast_all(e, Jobs(2));
   });
-  add_rows(rows, "100,000 rays, one thread", alone, "ms", 1);
-  add_rows(rows, "100,000 rays, two threads", paired, "ms", 1);
+  add_rows(rows, "100,000 rays, one thread", alone, "ms", faster_by(1));
+  add_rows(rows, "100,000 rays, two threads", paired, "ms", faster_by(1));
   add_rows(rows, "100,000 rays, mean distance",
            measured(engines,
                     [&](Engine& e) {
@@ -126,7 +140,7 @@ void cast_rays(std::vector<Row>& rows, Scene scene, const Engine& heap) {
                       return std::accumulate(distances.begin(), distances.end(), 0.) /
                              static_cast<double>(rays.size());
                     }),
-           "m");
+           "m", compared);
 }
 
 // One more box falls for ever beside them, so that a step has something to do.

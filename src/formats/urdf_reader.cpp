@@ -252,6 +252,12 @@ class UrdfReader {
           turn_in(inertial).matrix().turn({{amount(i, "ixx"), number(i, "ixy"), number(i, "ixz")},
                                            {number(i, "ixy"), amount(i, "iyy"), number(i, "iyz")},
                                            {number(i, "ixz"), number(i, "iyz"), amount(i, "izz")}});
+      const double size = tensor.x.x + tensor.y.y + tensor.z.z;
+      const Matrix3<double> eased = tensor + Matrix3<double>::identity() * (1e-3 * size);
+      if (dot(eased.x, cross(eased.y, eased.z)) < 0 ||
+          eased.x.x * eased.y.y < eased.x.y * eased.x.y) {
+        fail(i, "no body can have this <inertia>: its products are too large for ixx, iyy and izz");
+      }
       link.inertia = {tensor.x.x, tensor.y.y, tensor.z.z, tensor.x.y, tensor.x.z, tensor.y.z};
     }
     for (const Node collision : node.children("collision")) {
@@ -283,6 +289,14 @@ class UrdfReader {
     if (type == "continuous") return;
     link.lower = number(joint.child("limit"), "lower");
     link.upper = number(joint.child("limit"), "upper");
+    if (link.lower > link.upper) {
+      fail(joint.child("limit"),
+           R"("lower" is above "upper"; a joint with no limits is continuous, or has both at 0)");
+    }
+    if (link.lower == link.upper && link.lower != 0) {  // locked
+      link.lower -= 5e-4;
+      link.upper += 5e-4;
+    }
   }
 
   fs::path file_;

@@ -128,6 +128,8 @@ bool Blocks::solid_at(Float3 point) const {
   const Vec3 place = origin_ + point.wide();
   const double side = terrain_->voxel_size();
   const Int3 at = voxel_at(place, side);
+  // What is buried must not find its way out through the bottom of the world.
+  if (at.y < 0) return terrain_->bounds().contains({at.x, 0, at.z});
   return terrain_->bounds().contains(at) &&
          (place.y / side - at.y) * full_voxel < solid_in(terrain_->matter().get(at));
 }

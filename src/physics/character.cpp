@@ -184,8 +184,10 @@ void walk(Character& character, Physics& physics, BodyId id, const Surroundings&
   }
   if (ground) {
     const Body& under = physics.bodies[ground->body];
-    const Float3 carried = under.velocity_at(Float3::of(ground->point - under.position));
-    walker.slide(at, carried * seconds, true, ground->body);
+    const Float3 arm = Float3::of(at - under.position);
+    const Float3 swung =
+        under.spin == Float3{} ? Float3{} : Quat::turning(under.spin * seconds) * arm - arm;
+    walker.slide(at, under.velocity * seconds + swung, true, ground->body);
   }
 
   const Float3 motion = Float3::of(at - body.position);

@@ -14,6 +14,7 @@ namespace {
 // toward zero. That damps it, and leaves no creep.
 constexpr float grip_leak = 0.25F;
 constexpr float grip_rate = 0.06F;
+constexpr float blow = 0.1F;  // m/s
 
 // A push along a direction at an arm.
 HWY_INLINE Row row_at(const Part& part, const ContactBundle& bundle, const Wide3& arm,
@@ -120,6 +121,7 @@ HWY_INLINE void press(const Two& two, Both& both, ContactBundle& bundle, const B
   const Wide3 normal = part(bundle.normal);
   Wide pressure = all(0);
   Wide leverage = all(0);
+  Wide excess = all(0);
   for (ContactBundle::Point& point : std::span(bundle.points).first(bundle.count)) {
     const Row row = row_at(part, bundle, part(point.arm), normal);
     const Wide old = part(point.impulse);
@@ -127,10 +129,12 @@ HWY_INLINE void press(const Two& two, Both& both, ContactBundle& bundle, const B
                                  part(point.gap) + moved.along(row), per_slice);
     part.put(point.impulse, impulse);
     two.apply(row, impulse - old, both);
+    excess = greater(excess, hn::Abs(impulse - old) - part(point.mass) * all(blow));
     pressure = pressure + impulse;
     leverage = leverage + impulse * part(point.radius);
   }
   part.put(bundle.pushed, greater(part(bundle.pushed), pressure));
+  bundle.struck = (part.first > 0 && bundle.struck) || !hn::AllFalse(Tag(), excess > all(0));
   rub(two, both, bundle, pressure, leverage);
 }
 

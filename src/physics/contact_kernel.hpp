@@ -29,6 +29,7 @@ struct ContactBundle {
   Lanes friction, twist_mass, twist_impulse;
   Lanes pushed;  // the greatest impulse so far
   int count;     // the most points in any lane
+  bool struck;   // whether the last pass changed the speed of any by much
   bool deep;     // whether any began deeper than is allowed
   std::array<Point, 4> points;
   std::array<Lanes, 4> rebounds;  // the speed at which each is to leave

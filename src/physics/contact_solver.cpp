@@ -122,6 +122,18 @@ void ContactSolver::solve(Pass pass) {
   });
 }
 
+// One pass leaves a blow half taken. The warm start then overshoots, and a heavy body would bounce
+// off a light one that lies on the ground.
+void ContactSolver::settle() {
+  constexpr std::size_t budget = 192;  // bundles a slice
+  const std::span bundles(bundles_.get(), colouring_.bundles());
+  for (std::size_t spent = bundles.size();
+       spent <= budget && std::ranges::any_of(bundles, &ContactBundle::struck);
+       spent += bundles.size()) {
+    solve_contacts(bundles, Pass::push, assembly_);
+  }
+}
+
 void ContactSolver::finish() {
   share_out(jobs_, colouring_.bundles(), 64, [&](std::size_t index) {
     const ContactBundle& bundle = bundles_[index];

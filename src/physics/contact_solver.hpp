@@ -15,6 +15,8 @@ class ContactSolver {
                 RobotSolver& robots, float gravity, const Jobs& jobs);
 
   void solve(Pass pass);
+  // More passes, while any contact is being struck, as far as a small budget goes.
+  void settle();
   void finish();
 
  private:

@@ -66,6 +66,7 @@ void RobotSolver::add_robot(std::uint32_t index) {
   for (const BodyId id : robot.bodies) physics_.slots[id] = members_.size();
   Member& member = members_.emplace_back();
   member.index = index;
+  member.speeds = robot.speeds;
   member.first = assembly_.add({}, divide_up(size, Motions::stride)) * Motions::stride;
   std::ranges::copy(robot.speeds, assembly_.velocities.values.begin() + member.first);
   member.posture.take(robot);
@@ -232,9 +233,12 @@ void RobotSolver::finish() {
       return joint.motor.speed != 0 && std::abs(joint.motor_impulse) <
                                            static_cast<float>(joint.motor.force) * assembly_.slice;
     };
-    const bool still =
-        std::ranges::all_of(robot.speeds, [](double speed) { return std::abs(speed) < 5e-3; }) &&
-        std::ranges::none_of(robot.joints, turns);
+    // Nor is one still that is gathering speed.
+    const auto is_slow = [&](double now, double before) {
+      return std::abs(now) < std::min(5e-3, std::abs(before) + 2e-4 * assembly_.slice * slices);
+    };
+    const bool still = std::ranges::equal(robot.speeds, member.speeds, is_slow) &&
+                       std::ranges::none_of(robot.joints, turns);
     for (const BodyId id : robot.bodies) {
       Body& body = physics_.bodies[id];
       body.still = still ? body.still + assembly_.slice * slices : 0;

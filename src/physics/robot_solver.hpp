@@ -25,6 +25,7 @@ class RobotSolver {
     std::uint32_t index = 0;
     std::uint32_t first = 0;  // of its speeds, among the motions' values
     Posture posture;
+    std::vector<double> speeds;  // as the step began
   };
   // A row's Jacobian over a run of values, followed in `numbers_` by what a unit impulse adds to
   // them.

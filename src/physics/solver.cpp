@@ -9,25 +9,42 @@ namespace {
 constexpr float still_speed = 0.02F;
 constexpr std::size_t run_of_floats = 32'768;
 
-// Turns a body through a step, keeping its angular momentum: the solver held its inertia still, so
-// the turn is corrected to that of the midpoint, and the spin to that of the end.
+// The spin in the middle of a free turn, in the body's frame, by the implicit midpoint rule:
+// I m = I w + h/2 (I m x m). It keeps both the energy and the size of the angular momentum.
+Double3 middle_spin(const Matrix3<double>& inertia, Double3 spin, double half) {
+  Double3 middle = spin;
+  for (int turn = 0; turn < 6; ++turn) {
+    const Double3 momentum = inertia * middle;
+    const auto slope = [&](int axis) {
+      return inertia[axis] -
+             (cross(inertia[axis], middle) + cross(momentum, Double3::along(axis))) * half;
+    };
+    const Double3 change = Matrix3<double>{slope(0), slope(1), slope(2)}.inverse() *
+                           (inertia * (spin - middle) + cross(momentum, middle) * half);
+    middle += change;
+    if (squared(change) < 1e-7 * squared(middle)) return middle;
+  }
+  return spin;
+}
+
+// Turns a body through a step. The solver held its inertia still, so the part of the turn that its
+// last spin accounts for is made again, as a free body would make it.
 void tumble(Body& body, const Shape& shape, Float3 turn, float seconds) {
-  const Quat start = body.rotation;
-  const auto spin_at = [&](Quat rotation, Float3 momentum) {
-    return rotation * (shape.inverse_inertia * (rotation.inverse() * momentum));
-  };
   if (shape.isotropic || squared(body.spin) < 1e-4F) {
-    body.rotation = (Quat::turning(turn) * start).normalised();
+    body.rotation = (Quat::turning(turn) * body.rotation).normalised();
     return;
   }
-  const Float3 momentum = start * (shape.inertia * (start.inverse() * body.spin));
-  const Float3 middle = spin_at(Quat::turning(body.spin * (seconds / 2)) * start, momentum);
-  const Float3 change = capped(middle - body.spin, length(body.spin) / 4);
-  body.rotation = (Quat::turning(turn + change * seconds) * start).normalised();
-  const Float3 spin = spin_at(body.rotation, momentum);
-  // A thin body that turns far in one step would gain energy without end.
-  const float gain = dot(spin, momentum) / dot(body.spin, momentum);
-  body.spin = gain > 1.002F ? spin * (1 / std::sqrt(gain)) : spin;
+  using Turn = Quaternion<double>;
+  const Turn start = Turn::of(body.rotation).normalised();
+  const Double3 spin = start.inverse() * Double3::of(body.spin);
+  // The rule turns by twice the arctangent, which a longer step makes up for.
+  const Turn whole = Turn::turning(spin * seconds);
+  const double half = length(whole.vector()) / (whole.w * length(spin));
+  const Double3 middle = middle_spin(Matrix3<double>::of(shape.inertia), spin, half);
+  const Turn free = Turn{middle.x * half, middle.y * half, middle.z * half, 1}.normalised();
+  const Turn end = Turn::turning(Double3::of(turn - body.spin * seconds)) * start * free;
+  body.rotation = Quat::of(end);
+  body.spin = Float3::of(end * (middle * 2 - spin));
 }
 
 // The bodies of a batch that are not links. They have the first slots of the assembly.
@@ -141,6 +158,7 @@ void solve(Physics& physics, Batch& batch, const Surroundings& around, const Job
     bodies.accelerate();
     if (slice == 0) constrain(Pass::warm);
     constrain(Pass::push);
+    contacts.settle();
     bodies.move();
     robots.move();
   }

@@ -31,15 +31,20 @@ void move_kinematic(Body& body, float seconds) {
   body.rotation = (Quat::turning(body.spin * seconds) * body.rotation).normalised();
 }
 
-// Contacts were sought along the path that a body meant to take. One that was knocked far off it
-// may have crossed something that it had no contact with, and goes back to the near side.
+// Contacts were sought along the path that a body meant to take. One that was knocked far off it,
+// or that spins fast, may have crossed something that it had no contact with, and goes back to the
+// near side.
 void undo_tunnelling(Physics& physics, BodyId id, const Course& course,
                      const Surroundings& around) {
   Body& body = physics.bodies[id];
   const Shape& shape = *physics.shapes[id];
   const Float3 path = Float3::of(body.position - course.position);
   const float safe = shape.thickness * shape.thickness;
-  if (squared(path) < safe || squared(path - course.velocity * around.seconds) < safe) return;
+  const float swing = shape.sway * around.seconds;
+  if (squared(body.spin) * swing * swing < safe &&
+      (squared(path) < safe || squared(path - course.velocity * around.seconds) < safe)) {
+    return;
+  }
   if (shape.source.sensor) return;
   const Sieve fixed = {.mask = shape.source.mask, .layer = shape.source.layer, .fixed_only = true};
   const auto hit =

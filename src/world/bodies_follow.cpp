@@ -199,13 +199,15 @@ void Follower::follow_row(Entity entity) {
 // New orders may set it going.
 void Follower::follow_sleep(Entity entity) {
   const BodyId id = bodies().find(entity);
-  if (id == nowhere || bodies().physics.bodies[id].mobility == Mobility::fixed) return;
+  if (id == nowhere) return;
   const bool asleep = entities_.get<BodyState>(entity)->asleep;
   const bool steered =
       entities_.get<Character>(entity) != nullptr || entities_.get<Vehicle>(entity) != nullptr;
-  if (!bodies().physics.bodies[id].awake && (steered || !asleep)) write().physics.wake(id);
-  if (asleep && bodies().physics.bodies[id].awake)
-    entities_.write<BodyState>(entity)->asleep = false;
+  if (const Body& body = bodies().physics.bodies[id];
+      !body.awake && body.mobility != Mobility::fixed && (steered || !asleep))
+    write().physics.wake(id);
+  if (asleep == bodies().physics.bodies[id].awake)
+    entities_.write<BodyState>(entity)->asleep = !asleep;
 }
 
 // A joint waits while either of its bodies is missing.
@@ -281,8 +283,10 @@ void Follower::follow(Entity entity) {
     const Entity body = joint->body ? joint->body : entity;
     check_joint(*joint, body == joint->to);
     for (const Entity end : {body, joint->to}) {
-      if (is_here(end) &&
-          (entities_.get<BodyState>(end) == nullptr || entities_.get<Robot>(end) != nullptr)) {
+      if (entities_.get<Robot>(end) != nullptr) {
+        throw Error(fmt::format("entity {} is a robot, which cannot take a joint", end.id()));
+      }
+      if (is_here(end) && entities_.get<BodyState>(end) == nullptr) {
         throw Error(fmt::format(
             "a joint joins entities that have colliders, and entity {} has none", end.id()));
       }

@@ -237,6 +237,8 @@ def test_urdf_as_people_save_it_reads_the_same(corrie):
         ('value="2"', 'value="-2"', "arm.urdf:5:.*negative"),
         ('value="2"', 'value="nan"', "arm.urdf:5:.*must be a number"),
         ("rod.obj", "gone.stl", "arm.urdf:8: gone.stl: cannot be read"),
+        ('ixy="0"', 'ixy="5"', "arm.urdf:6:.*inertia"),
+        ('"continuous">', '"revolute"><limit lower="1" upper="-1"/>', "arm.urdf:10:.*above"),
         ("continuous", "planar", "arm.urdf:10:.*planar"),
         ('parent link="world"', 'parent link="rod"', "loop"),
     ],

@@ -81,6 +81,33 @@ TEST(Bodies, ATumblingBoxKeepsItsMomentumAndEnergyAndFlipsOver) {
   EXPECT_LT(lowest, -0.9);
 }
 
+TEST(Bodies, ARodOrAPlankThatTumblesFastKeepsItsMomentumAndEnergy) {
+  for (const Vec3 size : {Vec3{0.1, 0.1, 3}, Vec3{0.1, 0.2, 2}, Vec3{1, 2, 3}}) {
+    Yard yard;
+    yard.gravity = 0;
+    const BodyId id = yard.add(box(size), {.spin = {10, 10, 10}});
+    const auto [x, y, z] = Float3::of(scaled(Double3::of(size), Double3::of(size)));
+    const Mat3 inertia = Mat3::diagonal({y + z, z + x, x + y});
+    const auto momentum = [&] { return yard[id].rotation.matrix().turn(inertia) * yard[id].spin; };
+    const Float3 before = momentum();
+    const float energy = dot(before, yard[id].spin);
+    yard.step(3600);
+    EXPECT_LT(length(momentum() - before), 1e-3 * length(before));
+    EXPECT_NEAR(dot(momentum(), yard[id].spin), energy, 1e-3 * energy);
+  }
+}
+
+TEST(Bodies, OneThatIsBuriedComesOutOnTop) {
+  for (const Collider& collider : {box(), ball()}) {
+    Yard yard;
+    yard.lay_terrain();
+    yard.terrain->fill(Box{{0, 1, 0}, {16, 3, 16}}, material::rock);
+    const BodyId id = yard.add(collider, {{8, 1.5, 8}});
+    yard.step(300);
+    EXPECT_LT(distance(yard.at(id), {8, 3.5, 8}), 0.05);
+  }
+}
+
 // Each returns the top box.
 BodyId stack_pyramid(Yard& yard, const RigidBody& rigid) {
   BodyId peak = 0;
@@ -121,7 +148,21 @@ TEST(Stacks, TenCubesDoNotCreepOnAnyGround) {
     for (int n = 0; n < 9; ++n) yard.add(box(), {base + Vec3{0, 1. * n, 0}}, restless);
     tops.emplace_back(yard.add(box(), {base + Vec3{0, 9, 0}}, restless), base);
   }
-  yard.step(7200);
+  // Each box has the inertia of a sixth of its mass, but for the slab, which hardly turns.
+  const auto energy = [&] {
+    double sum = 0;
+    for (const Body& body : yard.physics.bodies) {
+      if (body.inverse_mass == 0) continue;
+      sum += (g * body.position.y + squared(body.velocity) / 2 + squared(body.spin) / 12) /
+             body.inverse_mass;
+    }
+    return sum;
+  };
+  const double before = energy();
+  for (int second = 0; second < 120; ++second) {
+    yard.step(60);
+    ASSERT_LT(energy(), before);
+  }
   for (const auto& [id, base] : tops) {
     EXPECT_LT(std::hypot(yard.at(id).x - base.x, yard.at(id).z - base.z), 0.01);
     EXPECT_NEAR(yard.at(id).y, base.y + 9, 0.02);
@@ -175,6 +216,21 @@ TEST(Stacks, AHundredToOneHolds) {
   EXPECT_LT(distance(yard.at(light), {8, 1.5, 8}), 0.02);
   EXPECT_LT(distance(yard.at(heavy), {8.1, 2.5, 8}), 0.03);
   EXPECT_TRUE(yard.physics.at_rest());
+}
+
+TEST(Stacks, AHeavyBoxThatLandsOnALightOneStaysOnIt) {
+  for (const double mass : {1., 10., 100.}) {
+    Yard yard;
+    yard.lay_terrain();
+    yard.add(box(), {{8, 1.5, 8}});
+    const BodyId heavy = yard.add(box(), {{8, 4, 8}}, RigidBody{.mass = mass});
+    while (yard.at(heavy).y > 2.51) yard.step();
+    for (int n = 0; n < 120; ++n) {
+      yard.step();
+      ASSERT_NEAR(yard.at(heavy).y, 2.47, 0.06) << mass;
+    }
+    EXPECT_LT(distance(yard.at(heavy), {8, 2.5, 8}), 0.03) << mass;
+  }
 }
 
 TEST(Stacks, ASleeperWakesWhenItIsHitOrItsSupportGoes) {
@@ -371,6 +427,19 @@ TEST(Bodies, ADropIsTheSameFarFromTheOrigin) {
     return yard.at(id) - Vec3{x, 0, 0};
   };
   for (const double x : {2e4, -2e4, 1e6, -1e6}) EXPECT_LT(distance(path(x), path(0)), 1e-3);
+}
+
+TEST(Bodies, ADropIsTheSameAtTheFarSideOfTheWidestTerrain) {
+  const auto path = [](std::int32_t x) {
+    Yard yard;
+    yard.terrain.emplace(Int3{1 << 20, 32, 32});
+    yard.terrain->fill(Box{{x, 0, 0}, {x + 16, 1, 16}}, material::rock);
+    const BodyId id = yard.add(box(), {{x + 4., 3, 8}, about({1, 0, 2}, 0.4), {2, 0, 0}});
+    yard.step(200);
+    return yard.at(id) - Vec3{1. * x, 0, 0};
+  };
+  EXPECT_NEAR(path(0).y, 1.5, 0.005);
+  for (const std::int32_t x : {20'000, 1'000'000}) EXPECT_LT(distance(path(x), path(0)), 1e-3);
 }
 
 TEST(Bodies, MasksAndSensorsLetThemThroughAndOnlySensorsTell) {

@@ -62,9 +62,37 @@ TEST(Determinism, BodiesOnEveryInstructionSetGiveTheGoldenHash) {
       drive(vehicle, yard.physics, cart, yard.around());
       yard.step();
     }
-    EXPECT_EQ(yard.hash(), 0x1b3b7b05e9a924c0U) << hwy::TargetName(target);
+    EXPECT_EQ(yard.hash(), 0xd4d2f8d0e03b44daU) << hwy::TargetName(target);
   }
   hwy::SetSupportedTargetsForTest(0);
+}
+
+TEST(Determinism, APileThatIsHalfAsleepIsRestoredFiveTimesOntoOnePath) {
+  Yard yard;
+  yard.lay_terrain();
+  for (int n = 0; n < 15; ++n) yard.add(domino(), {{20. + n % 3 * 2.1, 1.5 + n % 5, 8}});
+  yard.step(90);
+  ASSERT_TRUE(yard.physics.at_rest());
+  for (int n = 0; n < 15; ++n) yard.add(domino(), {{30. + n % 3 * 2.1, 1.6 + n % 5 * 1.1, 8}});
+  yard.add(ball(), {{14, 1.5, 8}, {}, {9, 0, 0}}, RigidBody{.mass = 30});
+  yard.step(10);
+  MemoryArchive archive;
+  Saver saver(archive);
+  const Value link = yard.physics.save(saver);
+  const auto path = [&] {
+    std::vector<Hash> hashes(300);
+    for (Hash& hash : hashes) {
+      yard.step();
+      hash = yard.hash();
+    }
+    return hashes;
+  };
+  const std::vector<Hash> first = path();
+  for (int again = 0; again < 5; ++again) {
+    Loader loader(archive);
+    yard.physics = Physics::load(Reader(link, "bodies"), loader);
+    EXPECT_EQ(path(), first);
+  }
 }
 
 // Loading drops every cache, too.

@@ -117,6 +117,16 @@ TEST(Robots, AMotorLiftsALinkToItsLimit) {
   EXPECT_NEAR(yard.physics.robots[0].joints[0].position, 1, 0.01);
 }
 
+TEST(Robots, AFaintTorqueLasts) {
+  Yard yard;
+  yard.gravity = 0;
+  Articulation robot(std::make_shared<const Mechanism>(Robot{{{}, rod(0, {})}, true}));
+  robot.joints[0].torque = 3e-4;
+  yard.physics.add(robot);
+  yard.step(600);
+  EXPECT_NEAR(yard.physics.robots[0].joints[0].position, 3e-4 * 3 * 10 * 10 / 2, 1e-4);
+}
+
 TEST(Robots, AFloatingTreeCannotMoveItsOwnCentreOfMass) {
   Yard yard;
   yard.gravity = 0;
@@ -226,6 +236,13 @@ TEST(Characters, OneRidesAPlatform) {
   walk.add(box({2, 1, 2}), {{8, 2.5, 8}, {}, {1, 0.5, 0}}, RigidBody{.kinematic = true});
   walk.go(180);
   EXPECT_LT(distance(walk.feet(), {11, 4.5, 8}), 0.02);
+}
+
+TEST(Characters, OneGoesRoundWithATurntable) {
+  Walk walk({11, 3, 8});
+  walk.add(box({8, 1, 8}), {{8, 2.5, 8}, {}, {}, {0, pi / 2, 0}}, RigidBody{.kinematic = true});
+  walk.go(1200);
+  EXPECT_LT(distance(walk.feet(), {11, 3, 8}), 0.02);
 }
 
 TEST(Characters, OneCanJumpJustAfterLeavingALedgeButNoLater) {
