@@ -31,7 +31,11 @@ add_subdirectory(src/world)
 
 if(CORRIE_FORMATS)
   add_subdirectory(src/store)
+  add_subdirectory(src/mesh)
   add_subdirectory(src/formats)
+  add_subdirectory(src/gpu)
+  add_subdirectory(src/draw)
+  add_subdirectory(src/render)
 endif()
 
 include(cmake/library.cmake)

@@ -8,11 +8,25 @@
 #include <variant>
 #include <vector>
 
+#include "corrie/render.hpp"
+
 namespace corrie::cli {
+
+struct RenderRequest {
+  enum class Channel : std::uint8_t { colour, flat, depth, segment };
+
+  std::string out;
+  Shot shot;
+  Channel channel = Channel::colour;
+  std::vector<std::string> outlined;  // names or ids
+  std::uint64_t frames = 1;
+  std::optional<double> every;  // ticks between frames; by default, as they pass in real time
+  double frames_a_second = 25;
+};
 
 // The commands that run a world, and then report on it. A file that is not wanted has no name.
 struct RunRequest {
-  enum class Verb : std::uint8_t { run, export_layers, query, list_flavours };
+  enum class Verb : std::uint8_t { run, export_layers, query, list_flavours, render };
 
   Verb verb = Verb::run;
   std::string source;
@@ -32,6 +46,7 @@ struct RunRequest {
   std::vector<std::string> with;
   std::string where;
   bool json = false, csv = false, toml = false;
+  RenderRequest render;
 };
 
 // A change to the flavours in a scene's file.

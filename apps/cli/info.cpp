@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "commands.hpp"
+#include "formats/gltf.hpp"
 #include "formats/model_file.hpp"
 #include "formats/scene.hpp"
 #include "formats/strings.hpp"
@@ -63,6 +64,19 @@ std::string describe_model(const InfoRequest& request) {
               request);
 }
 
+std::string describe_gltf(const InfoRequest& request) {
+  const PackedModel packed = pack_model(request.file);
+  for (const std::string& warning : packed.warnings) tell("warning", warning);
+  const auto [low, high] = mesh::bounds_of(packed.model);
+  Value::Array clips;
+  for (const mesh::Clip& clip : packed.model.clips) clips.emplace_back(clip.name);
+  return list({{"kind", "gltf"},
+               {"triangles", mesh::triangles_in(packed.model)},
+               {"bounds", Value::array({Vec3{low.x, low.y, low.z}, Vec3{high.x, high.y, high.z}})},
+               {"animations", Value::array(std::move(clips))}},
+              request);
+}
+
 std::string describe_scene(const InfoRequest& request) {
   const SceneText text = read_source(request.file);
   const ScenePlan plan = plan_scene(text.scene, text.folder);
@@ -87,6 +101,7 @@ std::string answer(const InfoRequest& request) {
   if (extension_of(request.file) == ".urdf") return list(describe_urdf(request.file), request);
   if (is_save(request.file)) return list(describe_save(request.file), request);
   if (is_model_file(request.file)) return describe_model(request);
+  if (is_gltf(request.file)) return describe_gltf(request);
   return is_terrain_file(request.file) ? describe_terrain(request) : describe_scene(request);
 }
 

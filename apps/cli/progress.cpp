@@ -30,9 +30,10 @@ std::string roughly(double seconds) {
 
 }  // namespace
 
-Progress::Progress(std::uint64_t ticks, bool may_end_early)
+Progress::Progress(std::uint64_t ticks, bool may_end_early, const char* counted)
     : ticks_(ticks),
       may_end_early_(may_end_early),
+      counted_(counted),
       terminal_(::isatty(STDERR_FILENO) != 0),
       next_(start_ + (terminal_ ? 300ms : 3s)) {}
 
@@ -61,7 +62,7 @@ std::string Progress::describe(std::uint64_t done, double seconds) const {
   if (may_end_early_) {
     return fmt::format("tick {} of at most {}, not yet at rest", readable(count), readable(total));
   }
-  return fmt::format("{:2}%, tick {} of {}, {} left", std::floor(100 * count / total),
+  return fmt::format("{:2}%, {} {} of {}, {} left", std::floor(100 * count / total), counted_,
                      readable(count), readable(total), roughly(seconds * (total - count) / count));
 }
 

@@ -11,7 +11,7 @@ namespace corrie::cli {
 class Progress {
  public:
   // A run that may end early has no share done, nor time left.
-  Progress(std::uint64_t ticks, bool may_end_early);
+  Progress(std::uint64_t ticks, bool may_end_early, const char* counted = "tick");
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress();
@@ -27,6 +27,7 @@ class Progress {
 
   std::uint64_t ticks_;
   bool may_end_early_;
+  const char* counted_;
   bool terminal_;
   std::uint64_t shown_ = 0;
   Clock::time_point start_ = Clock::now(), next_;

@@ -20,6 +20,7 @@
 #include "keeper.hpp"
 #include "listings.hpp"
 #include "progress.hpp"
+#include "render.hpp"
 #include "store/load.hpp"
 #include "summary.hpp"
 #include "world/state.hpp"
@@ -101,6 +102,9 @@ void check_outputs(const RunRequest& request, const std::vector<LayerExport>& la
   for (const RealmPlan& realm : plan.realms) add_inputs(realm.terrain);
   std::vector<fs::path> outputs = {request.picture, request.plot, request.record};
   for (const LayerExport& layer : layers) outputs.push_back(layer.file);
+  if (request.verb == RunRequest::Verb::render) {
+    std::ranges::copy(files_of(request.render), std::back_inserter(outputs));
+  }
   std::erase(outputs, fs::path());
 
   std::set<fs::path> taken;
@@ -239,7 +243,8 @@ void write_outputs(const RunRequest& request, const std::vector<LayerExport>& la
   write(request.picture, [&] { write_picture(realm, request.picture, caption); });
   for (const LayerExport& layer : layers) {
     write(layer.file, [&] {
-      const std::string note = export_layer(realm, layer, provenance.georeference);
+      const std::string note =
+          export_layer(scene.world, layer, provenance.georeference, realm.name());
       if (!note.empty()) tell("note", note);
     });
   }
@@ -253,6 +258,8 @@ std::string answer(const RunRequest& request) {
   const bool saved = is_save(request.source);
   ScenePlan plan = saved ? ScenePlan() : plan_run(request);
   check_outputs(request, layers, plan);
+  std::optional<Renderer> renderer;  // before the run, which a missing driver would waste
+  if (request.verb == RunRequest::Verb::render) renderer.emplace();
   std::optional<Keeper> keeper;  // before a save is read, so that no other writer comes between
   if (!request.out.empty()) keeper.emplace(request.out, request.autosave);
 
@@ -267,13 +274,16 @@ std::string answer(const RunRequest& request) {
   const Recording recording = simulate(scene.world, ticks_to_run(request, scene), request, keeper);
   if (keeper) keeper->save(scene.world);
   check_realm(request, scene.world, {});
+  const Value drawn = renderer ? render(*renderer, scene.world, request,
+                                        [&] { step(scene.world, request, keeper); })
+                               : Value();
   const RealmView realm = scene.world.realm(request.realm.value_or("main"));
   const Summary summary = request.realm ? realm.summary() : scene.world.summary();
   warn_of_unrest(request, summary);
   write_outputs(request, layers, scene, recording);
   if (request.verb == RunRequest::Verb::query) return list_entities(scene.world, request);
   if (request.verb == RunRequest::Verb::list_flavours) return list_flavours(scene.world, request);
-  if (request.json) return summary_json(summary);
+  if (request.json) return summary_json(summary, drawn);
   return summary_text(summary, realm.voxel_size(),
                       !request.realm && mixes_voxel_sizes(scene.world));
 }

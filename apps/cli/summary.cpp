@@ -86,7 +86,8 @@ std::string columns_json(const ColumnCounts& columns) {
 
 }  // namespace
 
-std::string summary_json(const Summary& summary) {
+std::string summary_json(const Summary& summary, const Value& more) {
+  const std::string end = more.is_null() ? "}" : ", " + to_json(more).substr(1);
   const WaterLedger& water = summary.water;
   const EnergyLedger& energy = summary.energy;
   const BiomassLedger& biomass = summary.biomass;
@@ -97,14 +98,14 @@ std::string summary_json(const Summary& summary) {
       R"("energy": {{"stored": {}, "latent": {}, "added": {}, "removed": {}}}, )"
       R"("biomass": {{"living": {}, "dead": {}, "added": {}, "removed": {}}}, "populations": {}, )"
       R"("solid_voxels": {}, "entities": {}, "bodies": {}, )"
-      R"("realms": {{"active": {}, "simulated": {}, "dormant": {}, "closing": {}}}{}}})"
+      R"("realms": {{"active": {}, "simulated": {}, "dormant": {}, "closing": {}}}{}{})"
       "\n",
       summary.tick, summary.hash, summary.at_rest, summary.seconds, summary.size.x, summary.size.y,
       summary.size.z, water.liquid, water.vapour, water.bound, water.added, water.removed,
       energy.stored, energy.latent, energy.added, energy.removed, biomass.living, biomass.dead,
       biomass.added, biomass.removed, populations_json(summary.populations), summary.solid_voxels,
       summary.entities, summary.bodies, realms.active, realms.simulated, realms.dormant,
-      realms.closing, columns_json(summary.columns));
+      realms.closing, columns_json(summary.columns), end);
 }
 
 bool mixes_voxel_sizes(const World& world) {

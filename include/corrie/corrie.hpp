@@ -1,10 +1,12 @@
 // All of Corrie's public interface.
 #pragma once
 
+#include "corrie/appearance.hpp"
 #include "corrie/combat.hpp"
 #include "corrie/commands.hpp"
 #include "corrie/constants.hpp"
 #include "corrie/describe.hpp"
+#include "corrie/effects.hpp"
 #include "corrie/entities.hpp"
 #include "corrie/error.hpp"
 #include "corrie/flavours.hpp"
@@ -15,12 +17,14 @@
 #include "corrie/life.hpp"
 #include "corrie/life_view.hpp"
 #include "corrie/materials.hpp"
+#include "corrie/meshes.hpp"
 #include "corrie/model.hpp"
 #include "corrie/movement.hpp"
 #include "corrie/physics.hpp"
 #include "corrie/query.hpp"
 #include "corrie/realm_view.hpp"
 #include "corrie/realms.hpp"
+#include "corrie/render.hpp"
 #include "corrie/save.hpp"
 #include "corrie/scene.hpp"
 #include "corrie/schema.hpp"

@@ -10,6 +10,7 @@
 #include "core/hash.hpp"
 #include "core/random.hpp"
 #include "core/reader.hpp"
+#include "corrie/appearance.hpp"
 #include "corrie/error.hpp"
 #include "corrie/life.hpp"
 #include "corrie/physics.hpp"
@@ -127,6 +128,8 @@ Schema::Schema() {
   define<GridCell>();
   define_life(*this);
   define_physics(*this);
+  define<Appearance>(Role::invariant);
+  define_each<Animations, Emitter>(*this, Role::component);
 }
 
 void Schema::define(TypePtr type, Role role) {

@@ -9,6 +9,7 @@ find_package(TIFF 4.5 REQUIRED)
 find_library(PROJ_LIBRARY proj REQUIRED)
 find_library(GEOTIFF_LIBRARY geotiff REQUIRED)
 find_path(GEOTIFF_INCLUDE_DIR geotiffio.h PATH_SUFFIXES geotiff libgeotiff REQUIRED)
+find_library(TINYGLTF_LIBRARY tinygltf REQUIRED)
 find_library(STB_LIBRARY stb REQUIRED)
 find_file(REGULAR_FONT Lato-Regular.ttf PATHS /usr/share/fonts PATH_SUFFIXES truetype/lato REQUIRED)
 find_file(BOLD_FONT Lato-Bold.ttf PATHS /usr/share/fonts PATH_SUFFIXES truetype/lato REQUIRED)
@@ -26,6 +27,8 @@ corrie_module(formats
     fill_holes.cpp land_cover.cpp resample.cpp terrain_file.cpp terrain_import.cpp
     # Voxel files
     model_file.cpp vdb_file.cpp vdb_format.cpp vox_reader.cpp vox_writer.cpp
+    # glTF
+    gltf.cpp gltf_accessors.cpp gltf_model.cpp gltf_writer.cpp
     # Layers and ledgers out
     layer_export.cpp map_writers.cpp plot.cpp png_writer.cpp recording.cpp
     # Pictures
@@ -35,9 +38,12 @@ corrie_module(formats
     # Shared
     coordinate_systems.cpp geo_keys.cpp georeference.cpp input_file.cpp
     output_file.cpp strings.cpp tiff_file.cpp
-  USES core voxel physics world store
+  USES core voxel physics world store mesh
   LIBRARIES nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus pugixml::pugixml ${TINYOBJ_LIBRARY}
-    PNG::PNG TIFF::TIFF ${GEOTIFF_LIBRARY} ${PROJ_LIBRARY} ${STB_LIBRARY} ${OPENVDB_LIBRARY} ${IMATH_LIBRARY} TBB::tbb)
+    PNG::PNG TIFF::TIFF ${GEOTIFF_LIBRARY} ${PROJ_LIBRARY} ${STB_LIBRARY} ${OPENVDB_LIBRARY} ${IMATH_LIBRARY} TBB::tbb
+    ${TINYGLTF_LIBRARY})
+set_source_files_properties(gltf.cpp gltf_accessors.cpp gltf_model.cpp gltf_writer.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # they alone include tinygltf
 target_include_directories(corrie_formats SYSTEM PRIVATE ${GEOTIFF_INCLUDE_DIR} ${OPENVDB_INCLUDE_DIR})
 # It alone needs pugixml and the headers of physics.
 set_source_files_properties(urdf_reader.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -9,8 +9,11 @@
 #include "core/text.hpp"
 #include "corrie/error.hpp"
 #include "corrie/realm_view.hpp"
+#include "corrie/world.hpp"
 #include "formats/coordinate_systems.hpp"
+#include "formats/gltf_writer.hpp"
 #include "formats/map_writers.hpp"
+#include "formats/npy.hpp"
 #include "formats/output_file.hpp"
 #include "formats/strings.hpp"
 #include "formats/vdb_format.hpp"
@@ -36,7 +39,7 @@ std::optional<Kind> find_layer(const std::array<Kind, count>& layers, std::strin
 void check(const LayerExport& request) {
   Names extensions = {".npy", ".vdb"};
   if (request.layer == "model") {
-    extensions = {".vox"};
+    extensions = {".vox", ".glb"};
   } else if (find_layer(map_layers, request.layer)) {
     extensions = {".npy", ".tif", ".asc", ".png"};
   } else if (!find_layer(voxel_layers, request.layer)) {
@@ -53,18 +56,6 @@ void check(const LayerExport& request) {
                             find_layer(map_layers, request.layer) ? "2D" : "3D",
                             alternatives(extensions)));
   }
-}
-
-// Version 1.0 of NumPy's format, padded so that the values start on a multiple of 64 bytes.
-template <class T>
-std::string npy_header(std::initializer_list<std::int32_t> shape) {
-  static_assert(sizeof(T) == 4 && std::endian::native == std::endian::little);
-  constexpr std::size_t text_length = 128 - 10;
-  const std::string text =
-      fmt::format("{{'descr': '<{}4', 'fortran_order': False, 'shape': ({}), }}",
-                  std::is_integral_v<T> ? 'i' : 'f', fmt::join(shape, ", "));
-  return fmt::format("\x93NUMPY\x01{0}{1}{0}{2:{3}}\n", '\0', char{text_length}, text,
-                     text_length - 1);
 }
 
 // x varies slowest in the file, so slabs across it follow one another.
@@ -124,10 +115,16 @@ std::vector<LayerExport> parse_layer_exports(const std::vector<std::string>& req
   return all;
 }
 
-std::string export_layer(const RealmView& realm, const LayerExport& request,
-                         const std::optional<Georeference>& georeference) {
+std::string export_layer(const World& world, const LayerExport& request,
+                         const std::optional<Georeference>& georeference,
+                         std::string_view realm_name) {
   check(request);
+  const RealmView realm = world.realm(realm_name);
   const std::filesystem::path& file = request.file;
+  if (extension_of(file) == ".glb") {
+    write_glb(world, realm.id(), file);
+    return {};
+  }
   if (request.layer == "model") return write_vox(realm, file);
   if (const auto layer = find_layer(voxel_layers, request.layer)) {
     if (extension_of(file) == ".vdb") {

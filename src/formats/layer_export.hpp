@@ -12,7 +12,7 @@
 
 namespace corrie {
 
-class RealmView;
+class World;
 
 struct LayerExport {
   std::string layer;
@@ -28,7 +28,8 @@ std::vector<LayerExport> parse_layer_exports(const std::vector<std::string>& req
 
 // A world without a georeference is placed at the origin, in metres. Returns a line for the user
 // where the file cannot speak for itself (the range of a PNG's greys), and otherwise nothing.
-std::string export_layer(const RealmView& realm, const LayerExport& request,
-                         const std::optional<Georeference>& georeference);
+std::string export_layer(const World& world, const LayerExport& request,
+                         const std::optional<Georeference>& georeference,
+                         std::string_view realm_name = "main");
 
 }  // namespace corrie

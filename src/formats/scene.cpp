@@ -6,8 +6,10 @@
 #include <iterator>
 
 #include "core/reader.hpp"
+#include "corrie/appearance.hpp"
 #include "formats/demos.hpp"
 #include "formats/document.hpp"
+#include "formats/gltf.hpp"
 #include "formats/model_file.hpp"
 #include "formats/saved_scene.hpp"
 #include "formats/terrain_file.hpp"
@@ -136,6 +138,28 @@ Provenance open_realm(World& world, RealmPlan realm, ScenePlan& plan) {
   return std::move(ground.provenance);
 }
 
+void add_models(World& world, ScenePlan& plan) {
+  for (FlavourId id = {1}; id.number <= world.flavours().size(); ++id.number) {
+    const auto* const look = world.flavours().get<Appearance>(id);
+    if (look == nullptr || look->model.empty() || packed_model_in(world.notes(), look->model))
+      continue;
+    std::string path = look->model;
+    std::ranges::replace(path, '\\', '/');
+    const Value& definition = world.flavours().definition(id);
+    const Value* const own = definition.find("appearance");
+    const auto add = [&] { return add_model(world, look->model, plan.folder / path); };
+    std::ranges::move(blaming((own != nullptr ? *own : definition).place(), add),
+                      std::back_inserter(plan.warnings));
+  }
+}
+
+// A world of nothing but that model.
+SceneText showing(const std::filesystem::path& model) {
+  const Value flavour = {{"appearance", {{"model", model.filename().string()}}}};
+  const Value spawn = {{"op", "spawn"}, {"flavour", "model"}, {"name", "model"}};
+  return {{{"flavours", {{"model", flavour}}}, {"do", Value::array({spawn})}}, model.parent_path()};
+}
+
 }  // namespace
 
 SceneText read_source(const std::filesystem::path& source) {
@@ -143,6 +167,7 @@ SceneText read_source(const std::filesystem::path& source) {
   if (is_document(source)) return {read_document(source), source.parent_path()};
   if (is_terrain_file(source)) return {under_weather({{"file", name}})};
   if (is_model_file(source)) return {Value{{"terrain", {{"file", name}}}}};
+  if (is_gltf(source)) return showing(source);
   if (name.starts_with("demo:")) return {built_in(name)};
   std::error_code failure;
   const bool folder = std::filesystem::is_directory(source, failure);
@@ -183,6 +208,7 @@ BuiltScene build_scene(ScenePlan plan) {
   }
   note_provenances(provenances, world);
   for (const Command& command : plan.commands) world.apply(command);
+  add_models(world, plan);
   return {{std::move(world), plan.ticks, std::move(plan.warnings)}, std::move(provenances)};
 }
 

@@ -312,7 +312,7 @@ ScenePlan plan_scene(const Value& scene, const fs::path& folder, const Schema& s
   const Reader root(scene, "the scene");
   allow(root, {"world", "terrain", "climate", "constants", "materials", "components", "flavours",
                "realms", "streaming", "do"});
-  ScenePlan plan = {.size_place = scene.place()};
+  ScenePlan plan = {.folder = folder, .size_place = scene.place()};
   if (root.members().empty()) {
     plan.warnings.push_back(to_string(Place{scene.place().file}) +
                             ": the scene is empty, so the world is only air");

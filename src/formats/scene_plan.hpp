@@ -50,7 +50,8 @@ struct ScenePlan {
   std::optional<std::uint64_t> ticks;
   std::vector<std::filesystem::path> models;  // the files that were read for them
   std::vector<std::string> warnings;
-  Place size_place;  // to blame for what fails later
+  std::filesystem::path folder;  // from which its models are found
+  Place size_place;              // to blame for what fails later
 };
 
 // Paths in the scene are relative to `folder`. Its components are added to those of `schema`.

@@ -1,0 +1,1 @@
+corrie_bench(render SOURCES frames.cpp meshing.cpp USES render)

@@ -1,0 +1,25 @@
+// The small waves on water, carried along by its flow. Two copies drift out of step, and each is
+// put back while the other shows.
+
+vec4 ripples(vec3 from_eye, vec2 flow) {
+  const vec3 at = (frame.eye + from_eye + frame.noise_origin) / frame.voxel;
+  const float size = 0.5 / sqrt(sqrt(max(frame.voxel, 1)));
+  const float pixel = length(from_eye) * frame.pixel / frame.voxel;
+  const float share = fract(frame.time * 0.5);
+  const vec3 drift = vec3(flow.x, 0, flow.y) * 12, stir = vec3(0, frame.time * 0.4, 0);
+  const vec4 a = noise((at - drift * (share - 0.5)) / size + stir);
+  const vec4 b = noise((at - drift * (fract(share + 0.5) - 0.5)) / size + stir + 3.7);
+  const vec4 small = mix(a, b, abs(2 * share - 1)) * smoothstep(1.2, 0.2, pixel / size);
+  const vec3 swell = noise(at / (4 * size) + stir * 0.5).xyz * smoothstep(1.2, 0.2, pixel / (4 * size));
+  return small + vec4(0.6 * swell, 0);
+}
+
+vec3 rippled(vec3 face, vec4 waves, vec2 flow) {
+  const vec3 lean = waves.xyz * (0.06 + 0.7 * min(length(flow), 0.2)) * pow(max(frame.voxel, 1), -0.3);
+  return normalize(face + lean - face * dot(face, lean));
+}
+
+// What a metre of water takes from the light, and the colour that it scatters back. Water in small
+// voxels is murkier, so that a pond shows as well as a lake.
+vec3 absorption() { return vec3(0.5, 0.17, 0.14) * (1.9 * pow(frame.voxel, -0.4)); }
+const vec3 deep_water = vec3(0.014, 0.085, 0.115);

@@ -1,0 +1,130 @@
+#include "formats/gltf_accessors.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <limits>
+
+namespace corrie {
+namespace {
+
+constexpr std::size_t most_numbers = 1 << 27;
+
+template <class T>
+void convert(std::span<const unsigned char> bytes, std::size_t stride, bool normalised,
+             Elements& into) {
+  stride = stride != 0 ? stride : into.width * sizeof(T);
+  if (into.count > 0 && (into.count - 1) * stride + into.width * sizeof(T) > bytes.size()) {
+    throw Error(fmt::format("its {} elements do not fit in the {} bytes of its buffer view",
+                            into.count, bytes.size()));
+  }
+  into.numbers.resize(into.count * into.width);
+  for (std::size_t at = 0; at < into.numbers.size(); ++at) {
+    T value;
+    std::memcpy(&value, &bytes[at / into.width * stride + at % into.width * sizeof(T)], sizeof(T));
+    const auto number = static_cast<double>(value);
+    into.numbers[at] = normalised && std::is_integral_v<T>
+                           ? std::max(number / std::numeric_limits<T>::max(), -1.)
+                           : number;
+  }
+}
+
+struct Source {
+  int view;
+  std::size_t offset;
+  int component;
+  bool normalised = false;
+};
+
+Elements read(const tinygltf::Model& file, const Source& source, std::size_t count,
+              std::size_t width) {
+  std::span bytes = bytes_of_view(file, source.view);
+  bytes = bytes.subspan(std::min(source.offset, bytes.size()));
+  const auto converter = [&] {
+    switch (source.component) {
+      case TINYGLTF_COMPONENT_TYPE_BYTE:
+        return convert<std::int8_t>;
+      case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE:
+        return convert<std::uint8_t>;
+      case TINYGLTF_COMPONENT_TYPE_SHORT:
+        return convert<std::int16_t>;
+      case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT:
+        return convert<std::uint16_t>;
+      case TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT:
+        return convert<std::uint32_t>;
+      case TINYGLTF_COMPONENT_TYPE_FLOAT:
+        return convert<float>;
+      default:
+        throw Error(fmt::format("{} is not a componentType", source.component));
+    }
+  }();
+  Elements elements = {count, width};
+  converter(bytes, file.bufferViews[source.view].byteStride, source.normalised, elements);
+  return elements;
+}
+
+void replace_sparse(const tinygltf::Model& file, const tinygltf::Accessor& accessor,
+                    Elements& all) {
+  const auto& sparse = accessor.sparse;
+  const auto count = static_cast<std::size_t>(sparse.count);
+  if (count > all.count) throw Error("it has more sparse values than elements");
+  const Elements places =
+      read(file,
+           {sparse.indices.bufferView, static_cast<std::size_t>(sparse.indices.byteOffset),
+            sparse.indices.componentType},
+           count, 1);
+  const Elements values =
+      read(file,
+           {sparse.values.bufferView, static_cast<std::size_t>(sparse.values.byteOffset),
+            accessor.componentType, accessor.normalized},
+           count, all.width);
+  for (std::size_t at = 0; at < count; ++at) {
+    const double place = *places[at];
+    if (!(place >= 0 && place < static_cast<double>(all.count))) {
+      throw Error(fmt::format("a sparse value is for element {} of {}", place, all.count));
+    }
+    std::copy_n(values[at], all.width, &all.numbers[static_cast<std::size_t>(place) * all.width]);
+  }
+}
+
+}  // namespace
+
+std::span<const unsigned char> bytes_of_view(const tinygltf::Model& file, int view) {
+  const tinygltf::BufferView& part = item_of(file.bufferViews, view, "buffer view");
+  const std::span whole = item_of(file.buffers, part.buffer, "buffer").data;
+  if (part.byteOffset > whole.size() || part.byteLength > whole.size() - part.byteOffset) {
+    throw Error(
+        fmt::format("buffer view {} runs past the {} bytes of its buffer", view, whole.size()));
+  }
+  return whole.subspan(part.byteOffset, part.byteLength);
+}
+
+Elements read_accessor(const tinygltf::Model& file, int index, std::size_t least,
+                       std::size_t most) {
+  const tinygltf::Accessor& accessor = item_of(file.accessors, index, "accessor");
+  try {
+    const auto width = static_cast<std::size_t>(tinygltf::GetNumComponentsInType(accessor.type));
+    if (width < least || width > most) {
+      throw Error(fmt::format("its elements have {} numbers, where {} are needed", width, least));
+    }
+    if (accessor.count > most_numbers / width) throw Error("it has too many elements");
+    Elements all = {accessor.count, width};
+    if (accessor.bufferView < 0) {
+      all.numbers.resize(all.count * width);
+    } else {
+      all = read(
+          file,
+          {accessor.bufferView, accessor.byteOffset, accessor.componentType, accessor.normalized},
+          all.count, width);
+    }
+    if (accessor.sparse.isSparse) replace_sparse(file, accessor, all);
+    if (!std::ranges::all_of(all.numbers, [](double number) { return std::isfinite(number); })) {
+      throw Error("it holds a value that is not a number");
+    }
+    return all;
+  } catch (const Error& error) {
+    throw Error(fmt::format("accessor {}: {}", index, error.what()));
+  }
+}
+
+}  // namespace corrie

@@ -1,0 +1,35 @@
+// Checked reading of what tinygltf has parsed. It checks few indices and no lengths itself.
+#pragma once
+
+#include <fmt/core.h>
+#include <tiny_gltf.h>
+
+#include <span>
+
+#include "corrie/error.hpp"
+
+namespace corrie {
+
+// Throws Error if there is no such item. `kind` is what the file calls one, such as "accessor".
+template <class T>
+const T& item_of(const std::vector<T>& all, int index, std::string_view kind) {
+  if (index >= 0 && index < std::ssize(all)) return all[index];
+  throw Error(fmt::format("it refers to {} {}, but has {}", kind, index, all.size()));
+}
+
+std::span<const unsigned char> bytes_of_view(const tinygltf::Model& file, int view);
+
+// The elements of an accessor, with any sparse values in place, and scaled if it is normalised.
+struct Elements {
+  std::size_t count = 0, width = 0;
+  std::vector<double> numbers;
+
+  [[nodiscard]] const double* operator[](std::size_t element) const {
+    return &numbers[element * width];
+  }
+};
+
+// Each must have from `least` to `most` numbers, all of them finite.
+Elements read_accessor(const tinygltf::Model& file, int index, std::size_t least, std::size_t most);
+
+}  // namespace corrie

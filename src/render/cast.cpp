@@ -1,0 +1,279 @@
+#include "render/cast.hpp"
+
+#include "core/random.hpp"
+
+namespace corrie::view {
+namespace {
+
+using mesh::pi;
+
+constexpr vec3 straw = {176, 150, 92};
+
+vec4 turn_about(vec3 axis, float angle) {
+  return {glm::normalize(axis) * std::sin(angle / 2), std::cos(angle / 2)};
+}
+
+Stance stance_from(Vec3 position, const Rotation* rotation, const Transit* transit, double voxel) {
+  Stance stance = {mesh::from(transit != nullptr ? transit->shown_at(position, voxel) : position)};
+  if (rotation != nullptr) {
+    stance.rotation = {rotation->x, rotation->y, rotation->z, rotation->w};
+  } else if (transit != nullptr) {
+    stance.rotation = turn_about(
+        {0, 1, 0}, static_cast<float>(std::atan2(-transit->facing.z, transit->facing.x)));
+  }
+  return stance;
+}
+
+// Three numbers from 0 to 1 that stay with an entity.
+vec3 quirks_of(Entity entity) {
+  const std::uint64_t bits = scramble(entity.id());
+  return vec3(bits & 0xffff, bits >> 16 & 0xffff, bits >> 32 & 0xffff) / 65535.F;
+}
+
+void set_tint(Instance& instance, vec3 colour) {
+  for (int k = 0; k < 3; ++k)
+    instance.tint[k] = static_cast<std::uint8_t>(std::min(colour[k], 255.F));
+}
+vec3 tint_of(const Instance& instance) {
+  return {instance.tint[0], instance.tint[1], instance.tint[2]};
+}
+
+bool has_skin(const Figure& figure) {
+  return figure.model && !figure.model->skins.empty();
+}
+
+}  // namespace
+
+Cast::Cast(const Viewing& viewing, const Relief& relief, Wardrobe& wardrobe, draw::Frame& frame,
+           std::uint32_t chunk)
+    : viewing_(viewing),
+      relief_(relief),
+      wardrobe_(wardrobe),
+      frame_(frame),
+      rows_(viewing.world.entities(), chunk),
+      troupe_(frame.joints, rows_.size()) {
+  if (viewing.shot.earlier == nullptr) return;
+  const Entities& before = viewing.shot.earlier->entities();
+  const std::span chunks = before.store().tables.chunks();
+  if (chunk < chunks.size() && chunks[chunk].ids.shares_with(rows_.ids()))
+    earlier_rows_.emplace(before, chunk);
+}
+
+bool Cast::is_between_ticks() const {
+  if (viewing_.shot.earlier == nullptr || viewing_.shot.blend == 1) return false;
+  return !earlier_rows_ || !std::ranges::equal(rows_.pages(), earlier_rows_->pages(),
+                                               &Page<detail::Column>::shares_with);
+}
+
+bool Cast::is_on_the_grid() const {
+  return rows_.get<Transit>() != nullptr || rows_.get<Growth>() != nullptr ||
+         rows_.get<TileEffect>() != nullptr;
+}
+
+Hash Cast::setting() {
+  if (is_between_ticks() || rows_.get<Animations>() != nullptr) return 0;
+  const ivec3 origin = viewing_.origin;
+  return Hasher()
+             .add(origin.x, origin.y, origin.z, viewing_.voxel(),
+                  is_on_the_grid() ? relief_.hash() : 0)
+             .result() |
+         1;
+}
+
+const Figure& Cast::figure_of(std::size_t row) {
+  if (const auto* remains = rows_.get<Remains>(row)) return wardrobe_.of(remains->of);
+  if (rows_.get<Grain>() != nullptr) return wardrobe_.cube();
+  if (const auto* effect = rows_.get<TileEffect>(row); effect != nullptr && effect->burns)
+    return wardrobe_.flame();
+  const auto* const flavour = rows_.get<FlavourId>(row);
+  return wardrobe_.of(flavour != nullptr ? *flavour : FlavourId());
+}
+
+// Null if there is nothing to blend from: it was not there, or was in another realm.
+template <class T>
+const T* Cast::earlier(std::size_t row) const {
+  if (viewing_.shot.earlier == nullptr || viewing_.shot.blend == 1) return nullptr;
+  if (earlier_rows_) return earlier_rows_->get<T>(row);
+  const Entities& before = viewing_.shot.earlier->entities();
+  const Entity entity = rows_.id(row);
+  return before.alive(entity) && before.realm_of(entity) == viewing_.id.index
+             ? before.get<T>(entity)
+             : nullptr;
+}
+
+Stance Cast::stance_of(std::size_t row) const {
+  const double voxel = viewing_.voxel();
+  const auto* const transit = rows_.get<Transit>(row);
+  Stance stance = stance_from(*rows_.get<Position>(row), rows_.get<Rotation>(row), transit, voxel);
+  if (const auto* const before = earlier<Position>(row)) {
+    const Stance was = stance_from(*before, earlier<Rotation>(row), earlier<Transit>(row), voxel);
+    const double blend = viewing_.shot.blend;
+    stance.position = glm::mix(was.position, stance.position, blend);
+    stance.rotation = mesh::slerp(was.rotation, stance.rotation, static_cast<float>(blend));
+  }
+  if (const auto* velocity = rows_.get<Velocity>(row)) stance.velocity = mesh::from(*velocity);
+  if (transit != nullptr && transit->progress < 1) {
+    stance.velocity =
+        dvec3(transit->step.x, transit->step.y, transit->step.z) * (transit->rate * voxel);
+  }
+  return stance;
+}
+
+// What is on the grid holds the middle of a voxel, and is shown standing on the ground as drawn.
+double Cast::ground_under(dvec3 at) const {
+  const dvec3 voxel = at / viewing_.voxel();
+  const double floor = voxel.y - 0.5;
+  const bool smooth = relief_.style() == TerrainStyle::smooth;
+  const glm::dvec2 place = glm::clamp(glm::dvec2(voxel.x, voxel.z) - (smooth ? 0.5 : 0), 0., 1e9);
+  double sum = 0, total = 0;
+  for (int corner = 0; corner < (smooth ? 4 : 1); ++corner) {
+    const ivec2 column = ivec2(place) + ivec2(corner % 2, corner / 2);
+    const Relief::Chunk* const chunk = relief_.chunks().find(StackKey::of({column.x, 0, column.y}));
+    const float top = chunk != nullptr ? chunk->tops[ColumnSet::bit(column.x, column.y)] : 0;
+    if (top == 0 || std::abs(top - floor) > (smooth ? 1.6 : 0.99)) continue;
+    const glm::dvec2 weight = smooth ? 1. - glm::abs(place - glm::dvec2(column)) : glm::dvec2(1);
+    sum += top * weight.x * weight.y;
+    total += weight.x * weight.y;
+  }
+  return (total > 0 ? sum / total : floor) * viewing_.voxel();
+}
+
+mat4 Cast::frame_at(const Stance& stance, vec3 scale) const {
+  return mesh::Pose{viewing_.local(stance.position), stance.rotation, scale}.matrix();
+}
+
+std::vector<BatchPtr> Cast::batches() {
+  for (std::size_t row = 0; rows_.get<Position>() != nullptr && row < rows_.size(); ++row) add(row);
+  return troupe_.finish();
+}
+
+void Cast::add(std::size_t row) {
+  const Figure& figure = figure_of(row);
+  if (figure.is_hidden || figure.parts.empty()) return;
+  Stance stance = stance_of(row);
+  if (!(glm::dot(stance.position, stance.position) < 1e26)) return;
+  Instance instance = {.tint = figure.tint, .velocity = stance.velocity, .spin = stance.spin};
+  instance.set_id(rows_.id(row).id());
+  if (figure.is_varied)
+    set_tint(instance, tint_of(instance) * (0.84F + 0.22F * quirks_of(rows_.id(row)).x));
+
+  const float voxel = frame_.land.voxel;
+  if (const auto* const grain = rows_.get<Grain>(row)) {
+    const Materials& materials = viewing_.terrain().materials();
+    if (grain->material < materials.size())
+      std::ranges::copy(materials[grain->material].colour, instance.tint.begin());
+    const float height = voxel * static_cast<float>(grain->solid) / full_voxel;
+    stance.position.y -= (voxel - height) / 2;
+    return troupe_.add(figure, frame_at({stance.position}, {voxel, height, voxel}), instance);
+  }
+  if (&figure == &wardrobe_.flame()) {
+    stance.position.y -= voxel / 2;
+    return troupe_.add(figure, frame_at(stance, vec3(voxel)), instance);
+  }
+  if (figure.is_living && rows_.get<Growth>() != nullptr)
+    return add_plant(row, figure, stance, instance);
+  if (figure.is_living) return add_creature(row, figure, stance, instance);
+
+  if (figure.model && is_on_the_grid()) stance.position.y = ground_under(stance.position);
+  const mat4 frame = frame_at(stance);
+  const auto* const animations = rows_.get<Animations>(row);
+  if (has_skin(figure) || (figure.model && animations != nullptr)) {
+    troupe_.add_posed(figure, frame, instance,
+                      animations != nullptr ? animations->all : std::span<const Animation>(),
+                      frame_.time);
+  } else {
+    troupe_.add(figure, frame, instance);
+  }
+}
+
+void Cast::add_plant(std::size_t row, const Figure& figure, Stance stance, Instance instance) {
+  const auto* const flavour = rows_.get<FlavourId>(row);
+  const Plant* const plant =
+      flavour != nullptr ? viewing_.world.flavours().get<Plant>(*flavour) : nullptr;
+  const auto* const tissue = rows_.get<Tissue>(row);
+  if (plant == nullptr || tissue == nullptr) return;
+  const Growth& growth = *rows_.get<Growth>(row);
+  // One that has just been spawned has no tissue yet, and will be given a grown one's.
+  const float grown =
+      tissue->biomass == 0
+          ? 1
+          : std::min(static_cast<float>(tissue->biomass) / static_cast<float>(plant->size), 1.F);
+  const vec3 quirks = quirks_of(rows_.id(row));
+  const double withered = growth.dead ? 1 : 0.8 * growth.stress / std::max(plant->endurance, 1e-9);
+  set_tint(instance, glm::mix(tint_of(instance), straw,
+                              std::min(static_cast<float>(withered) + 0.22F * quirks.y, 1.F)));
+
+  stance.position.y = ground_under(stance.position);
+  stance.rotation = turn_about({0, 1, 0}, 2 * pi * quirks.z);
+  const float width = 0.55F + 0.45F * grown,
+              height = (0.25F + 0.75F * grown) * (0.8F + 0.4F * quirks.y);
+  troupe_.add(figure, frame_at(stance, vec3(width, height, width) * frame_.land.voxel), instance,
+              !growth.dead && 2 * growth.fruit > plant->fruit);
+}
+
+void Cast::add_creature(std::size_t row, const Figure& figure, Stance stance, Instance instance) {
+  const float voxel = frame_.land.voxel;
+  vec3 scale(voxel);
+  stance.position.y = ground_under(stance.position);
+  if (rows_.get<Remains>() != nullptr) {
+    set_tint(instance, tint_of(instance) * 0.55F);
+    scale.y *= 0.3F;
+  } else if (const auto* const transit = rows_.get<Transit>(row);
+             transit != nullptr && transit->walking) {
+    stance.position.y += 0.14 * voxel * std::sin(pi * transit->progress);
+  }
+  troupe_.add(figure, frame_at(stance, scale), instance);
+}
+
+void Cast::add_fountains() {
+  if (rows_.get<Position>() == nullptr ||
+      (rows_.get<Emitter>() == nullptr && rows_.get<TileEffect>() == nullptr))
+    return;
+  const double gravity = viewing_.realm.settings()->constants.gravity, voxel = viewing_.voxel();
+  const auto add_one = [&](const Emitter& from, std::size_t row) {
+    const mat4 frame = frame_at(stance_of(row));
+    const auto real = [](double value) { return static_cast<float>(value); };
+    const auto part = [&](int k) { return mesh::linear_from_srgb(from.colour[k]); };
+    frame_.fountains.push_back(
+        {.position = frame[3],
+         .lifetime = real(from.lifetime),
+         .velocity = mat3(frame) * vec3(mesh::from(from.velocity)),
+         .spread = real(from.spread),
+         .colour = {part(0), part(1), part(2), from.opacity},
+         .radius = real(from.radius),
+         .growth = real(from.growth),
+         .gravity = real(gravity * from.gravity_scale),
+         .drag = real(from.drag),
+         .glow = real(16 * from.glow * from.glow),
+         .seed = rows_.id(row).index(),
+         .count = static_cast<std::uint32_t>(std::ceil(from.rate * from.lifetime))});
+  };
+  const Emitter smoke = {.rate = 5,
+                         .lifetime = 4,
+                         .velocity = {0, 1.6 * voxel, 0},
+                         .spread = 0.3 * voxel,
+                         .gravity_scale = -0.02,
+                         .drag = 0.3,
+                         .radius = 0.3 * voxel,
+                         .growth = 4,
+                         .colour = {90, 86, 84},
+                         .opacity = 0.3};
+  const Emitter sparks = {.rate = 10,
+                          .lifetime = 1.5,
+                          .velocity = {0, 2 * voxel, 0},
+                          .spread = voxel,
+                          .gravity_scale = 0,
+                          .drag = 0.6,
+                          .radius = 0.025 * voxel,
+                          .colour = {255, 150, 50},
+                          .glow = 0.8};
+  for (std::size_t row = 0; row < rows_.size(); ++row) {
+    if (const auto* const emitter = rows_.get<Emitter>(row)) add_one(*emitter, row);
+    if (const auto* const effect = rows_.get<TileEffect>(row); effect != nullptr && effect->burns) {
+      add_one(smoke, row);
+      add_one(sparks, row);
+    }
+  }
+}
+
+}  // namespace corrie::view

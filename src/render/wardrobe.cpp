@@ -1,0 +1,182 @@
+#include "render/wardrobe.hpp"
+
+#include <fmt/core.h>
+
+#include "core/text.hpp"
+#include "corrie/appearance.hpp"
+#include "corrie/error.hpp"
+#include "corrie/life.hpp"
+#include "formats/gltf.hpp"
+#include "mesh/shapes.hpp"
+#include "render/figures.hpp"
+#include "world/state.hpp"
+
+namespace corrie::view {
+namespace {
+
+// For flavours that name no colour, in turn.
+constexpr std::array<Bytes4, 7> paints = {{{222, 142, 74, 255},
+                                           {70, 140, 200, 255},
+                                           {206, 78, 66, 255},
+                                           {236, 196, 84, 255},
+                                           {78, 164, 142, 255},
+                                           {150, 112, 186, 255},
+                                           {214, 210, 200, 255}}};
+constexpr std::array<Bytes4, 3> petals = {
+    {{214, 150, 224, 255}, {255, 222, 90, 255}, {250, 246, 236, 255}}};
+
+// The biomass of a grown plant, in units, from which it is drawn as each.
+constexpr Units least_herb = 25'000, least_bush = 100'000, least_tree = 400'000;
+
+std::uint8_t byte_of(double share) {
+  return static_cast<std::uint8_t>(std::lround(share * 255));
+}
+
+mesh::Mesh tongues() {
+  mesh::Mesh mesh;
+  for (int at = 0; at < 5; ++at) {
+    const float angle = 2.4F * static_cast<float>(at), height = 1 - 0.13F * static_cast<float>(at);
+    const float out = at == 0 ? 0 : 0.24F;
+    const mesh::Pose pose = {{out * std::cos(angle), height / 2, out * std::sin(angle)}};
+    mesh::add_part(mesh, mesh::cylinder(0.2F, 0, height, 6), pose.matrix(),
+                   {1, 0.12F + 0.2F * height * height, 0.02F});
+  }
+  return mesh;
+}
+
+void dress(const Appearance& look, Figure& figure) {
+  const mat4 frame = frame_of(look.offset, look.rotation, vec3(static_cast<float>(look.scale)));
+  for (Figure::Part& part : figure.parts) part.frame = frame * part.frame;
+  figure.frame = frame;
+  if (!figure.bounds.empty()) figure.bounds = figure.bounds.in(frame);
+  if (std::ranges::min(look.colour) >= 0) {
+    for (int k = 0; k < 3; ++k) figure.tint[k] = static_cast<std::uint8_t>(look.colour[k]);
+    figure.is_varied = false;
+  }
+  figure.tint[3] = byte_of(look.opacity);
+  if (look.model.empty()) figure.gloss = {byte_of(look.metallic), byte_of(look.roughness)};
+  figure.gloss[2] = byte_of(look.glow);
+  figure.is_hidden = look.hidden;
+}
+
+void include(Figure& figure, Figure::Part part) {
+  if (!part.geometry) return;
+  figure.bounds.include(part.geometry->bounds.in(part.frame));
+  figure.parts.push_back(std::move(part));
+}
+
+}  // namespace
+
+mat4 frame_of(Vec3 position, Rotation rotation, vec3 scale) {
+  const vec4 turn(rotation.x, rotation.y, rotation.z, rotation.w);
+  return mesh::Pose{mesh::from(position), mesh::slerp(turn, turn, 0), scale}.matrix();
+}
+
+Wardrobe::Wardrobe()
+    : leaves_(std::make_shared<const draw::Surface>(
+          draw::Surface{.sway = 0.22F, .double_sided = true})) {
+  include(cube_, part_of("box", [] { return mesh::box(vec3(1)); }));
+  include(flame_, part_of("flame", tongues, true));
+  flame_.gloss = {0, 255, 130, 0};
+  flame_.is_varied = false;
+}
+
+Hash Wardrobe::update(const World& world) {
+  const Page<Value>& notes = world.state().notes;
+  const auto models = [](const Page<Value>& of) { return of ? of->find("models") : nullptr; };
+  const bool same_models = notes.shares_with(notes_) || (!models(notes) && !models(notes_));
+  if (!same_models || world.flavours().hash() != flavours_.hash() || figures_.empty()) {
+    figures_.assign(world.flavours().size() + 1, std::nullopt);
+    std::erase_if(meshes_, [](const auto& entry) { return entry.second.use_count() == 1; });
+    ++version_;
+  }
+  flavours_ = world.flavours();
+  notes_ = notes;
+  return version_;
+}
+
+const Figure& Wardrobe::of(FlavourId flavour) {
+  if (flavour.number >= figures_.size()) flavour = {};
+  std::optional<Figure>& kept = figures_[flavour.number];
+  if (!kept) kept = make(flavour);
+  return *kept;
+}
+
+Figure Wardrobe::make(FlavourId flavour) {
+  Figure figure = {.tint = paints[(flavour.number + paints.size() - 1) % paints.size()]};
+  const auto* const look = flavours_.get<Appearance>(flavour);
+  if (look != nullptr && !look->model.empty()) {
+    add_model(look->model, figure);
+  } else {
+    add_living(flavour, figure);
+  }
+  const bool is_bare = figure.parts.empty();
+  if (is_bare && (look != nullptr || flavours_.get<Mover>(flavour) != nullptr)) {
+    include(figure,
+            {cube_.parts[0].geometry, nullptr, frame_of({}, {}, vec3(look != nullptr ? 1 : 0.6F))});
+  }
+  if (look != nullptr) dress(*look, figure);
+  return figure;
+}
+
+Figure::Part Wardrobe::part_of(const std::string& kind, const std::function<mesh::Mesh()>& make,
+                               bool sways) {
+  const auto [kept, is_new] = meshes_.try_emplace(kind);
+  if (is_new) kept->second = mesh::share(make());
+  return {kept->second, sways ? leaves_ : nullptr};
+}
+
+void Wardrobe::add_living(FlavourId flavour, Figure& figure) {
+  const auto wear = [&](const std::string& name, Likeness (*likeness)(), const auto& colour,
+                        float scale) {
+    const bool is_sward = likeness == grass || likeness == herb;
+    figure.tint = {colour[0], colour[1], colour[2], 255};
+    figure.gloss = {0, 225};
+    figure.is_living = true;
+    for (int half = 0; half < 2; ++half) {
+      Figure::Part part = part_of(
+          name + std::to_string(half), [&] { return likeness()[half]; }, is_sward);
+      part.frame = frame_of({}, {}, vec3(scale));
+      part.is_fruit = half == 1 && is_sward;
+      if (half == 1)
+        part.tint = is_sward ? petals[flavour.number % petals.size()] : Bytes4{255, 255, 255, 255};
+      include(figure, std::move(part));
+    }
+  };
+  if (const auto* const plant = flavours_.get<Plant>(flavour)) {
+    const auto grown = [&](Units from) {
+      return std::cbrt(static_cast<float>(plant->size) / static_cast<float>(from));
+    };
+    if (plant->size >= least_tree)
+      return wear("tree", tree, plant->colour, std::min(grown(least_tree), 4.F));
+    if (plant->size >= least_bush) return wear("bush", bush, plant->colour, grown(least_bush));
+    if (plant->size >= least_herb) return wear("herb", herb, plant->colour, 1);
+    return wear("grass", grass, plant->colour, 1);
+  }
+  if (const auto* const creature = flavours_.get<Creature>(flavour)) {
+    const bool hunts = std::ranges::any_of(
+        creature->eats, [&](FlavourId food) { return flavours_.get<Creature>(food) != nullptr; });
+    const float scale =
+        std::min(0.72F * std::cbrt(static_cast<float>(creature->size) / 20'000), 3.F);
+    wear(hunts ? "hunter" : "grazer", hunts ? hunter : grazer, creature->colour, scale);
+  }
+}
+
+void Wardrobe::add_model(const std::string& name, Figure& figure) {
+  const Value* const packed = packed_model_in(*notes_, name);
+  if (packed == nullptr) {
+    throw Error(fmt::format(
+        "the model {} is not in this world; name it in a scene's [flavours], or call add_model()",
+        quote(name)));
+  }
+  figure.model = std::make_shared<const mesh::Model>(unpack_model(*packed, name));
+  figure.tint = figure.gloss = {255, 255, 255, 255};
+  figure.is_varied = false;
+  figure.bounds = mesh::bounds_of(*figure.model);
+  const std::vector<mat4> nodes = mesh::pose_nodes(*figure.model);
+  for (const mesh::Model::Part& part : figure.model->parts) {
+    figure.parts.push_back({part.geometry, part.surface, nodes[part.node]});
+  }
+}
+
+}  // namespace corrie::view

@@ -1,0 +1,1 @@
+corrie_test(mesh SOURCES mesher_test.cpp USES mesh)

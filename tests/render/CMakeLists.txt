@@ -1,0 +1,1 @@
+corrie_test(render SOURCES entities_test.cpp land_test.cpp USES render)
