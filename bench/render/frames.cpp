@@ -44,9 +44,11 @@ Timing time_frames(Renderer& renderer, const World& world, Shot shot, const std:
 constexpr auto stay = [](int /*frame*/) {};
 
 // Crates in layers over a floor, 1.5 m apart.
-World yard(int count) {
+World yard(int count, bool solid) {
   const int side = static_cast<int>(std::ceil(std::sqrt(count / 4.)));
-  const Value crate = {{"appearance", Value::table()}, {"rotation", Value::array({0, 0, 0, 1})}};
+  const Value crate =
+      solid ? Value{{"collider", {{"shape", "box"}}}, {"rigid_body", {{"can_sleep", false}}}}
+            : Value{{"appearance", Value::table()}, {"rotation", Value::array({0, 0, 0, 1})}};
   World world({.size = Int3{side * 3 / 2 + 4, 16, side * 3 / 2 + 4},
                .tick_rate = 60,
                .flavours = Flavours(Schema(), {{"crate", crate}})});
@@ -68,14 +70,18 @@ Shot framed(Renderer& renderer, const World& world, Shot shot = {}) {
 }
 
 void measure_crowds(Renderer& renderer, std::vector<Row>& rows) {
-  World many = yard(50'000);
-  const World few = yard(500);
+  World many = yard(50'000, false);
+  const World few = yard(500, false);
   const Timing small = time_frames(renderer, few, framed(renderer, few), "500 still", stay, 1);
   Shot shot = framed(renderer, many);
   const Timing still = time_frames(renderer, many, shot, "50,000 still", stay);
   const Timing moving = time_frames(renderer, many, shot, "50,000 moving", [&](int /*frame*/) {
     many.entities().query().each([](Position& position) { position.y += 0.01; });
   });
+  World bodies = yard(10'000, true);
+  bodies.step(60);
+  const Timing falling = time_frames(renderer, bodies, framed(renderer, bodies), "10,000 bodies",
+                                     [&](int /*frame*/) { bodies.step(); });
 
   const auto calls = [](const Timing& timing) {
     return static_cast<double>(timing.costs.draw_calls);
@@ -86,7 +92,9 @@ void measure_crowds(Renderer& renderer, std::vector<Row>& rows) {
                              1e3 * moving.preparing, "ms"},
                             5));
   // The source's figures are a GPU's, so on a software driver they are only for comparison.
-  for (const Costs& costs : {Costs{"a frame of 50,000 drawn", "Euca, as published",
+  for (const Costs& costs : {Costs{"a frame of 10,000 bodies with physics", "Euca, as published",
+                                   1e3 * falling.seconds, 1e3 / 75, "ms"},
+                             Costs{"a frame of 50,000 drawn", "Euca, as published",
                                    1e3 * moving.seconds, 1e3 / 50, "ms"}}) {
     rows.push_back(renderer.is_software() ? compared(costs) : times_less(costs, 4));
   }

@@ -1,4 +1,4 @@
-// How entities look. Plants and creatures are drawn without any of this.
+// How entities look. Colliders, robots, plants, creatures and pieces are drawn without any of this.
 // The simulation reads none of it.
 #pragma once
 

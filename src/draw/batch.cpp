@@ -41,6 +41,7 @@ BatchPtr finished(Batch batch) {
       middle[axis] = glm::dot(row, centre);
       reach[axis] = glm::dot(glm::abs(vec3(row)), half);
     }
+    if (!(glm::dot(middle, middle) + glm::dot(reach, reach) < 1e30F)) continue;
     batch.clusters[at / batch.run()].include(
         {(middle - reach) * batch.unit, (middle + reach) * batch.unit});
   }

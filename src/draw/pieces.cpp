@@ -81,13 +81,14 @@ Pieces pieces_of(const Frame& frame, Residents& residents) {
       piece.range.instances = std::min(batch->run(), batch->instances.size() - piece.first);
       piece.bounds = {cluster.low - frame.lens.eye, cluster.high - frame.lens.eye};
       piece.distance = piece.bounds.distance_to(vec3(0));
-      if (piece.is_clear()) {
-        order.emplace_back(SIZE_MAX, -glm::length(piece.bounds.centre()), pieces.size());
-      } else {
-        // The clusters of one batch stay together, so that they make one range.
-        order.emplace_back(group, batch->clusters.size() == 1 ? piece.distance : 0, pieces.size());
+      // The clusters of one batch stay together, so that they make one range.
+      const float rank = batch->clusters.size() == 1 ? piece.distance : 0;
+      if (!cluster.empty()) {  // else it lies beyond what floats can hold
+        order.emplace_back(piece.is_clear() ? SIZE_MAX : group,
+                           piece.is_clear() ? -glm::length(piece.bounds.centre()) : rank,
+                           pieces.size());
+        pieces.push_back(piece);
       }
-      pieces.push_back(piece);
       piece.first += piece.range.instances;
       piece.range.first_instance += piece.range.instances;
     }

@@ -112,6 +112,7 @@ Stance Cast::stance_of(std::size_t row) const {
     stance.rotation = mesh::slerp(was.rotation, stance.rotation, static_cast<float>(blend));
   }
   if (const auto* velocity = rows_.get<Velocity>(row)) stance.velocity = mesh::from(*velocity);
+  if (const auto* spin = rows_.get<AngularVelocity>(row)) stance.spin = mesh::from(*spin);
   if (transit != nullptr && transit->progress < 1) {
     stance.velocity =
         dvec3(transit->step.x, transit->step.y, transit->step.z) * (transit->rate * voxel);
@@ -149,7 +150,7 @@ std::vector<BatchPtr> Cast::batches() {
 
 void Cast::add(std::size_t row) {
   const Figure& figure = figure_of(row);
-  if (figure.is_hidden || figure.parts.empty()) return;
+  if (figure.is_hidden || (figure.parts.empty() && rows_.get<Robot>() == nullptr)) return;
   Stance stance = stance_of(row);
   if (!(glm::dot(stance.position, stance.position) < 1e26)) return;
   Instance instance = {.tint = figure.tint, .velocity = stance.velocity, .spin = stance.spin};
@@ -184,6 +185,9 @@ void Cast::add(std::size_t row) {
   } else {
     troupe_.add(figure, frame, instance);
   }
+  if (figure.model) return;
+  if (rows_.get<Robot>() != nullptr) add_robot(row, figure, frame, instance);
+  if (const auto* const vehicle = rows_.get<Vehicle>(row)) add_wheels(*vehicle, frame, instance);
 }
 
 void Cast::add_plant(std::size_t row, const Figure& figure, Stance stance, Instance instance) {
@@ -223,6 +227,48 @@ void Cast::add_creature(std::size_t row, const Figure& figure, Stance stance, In
     stance.position.y += 0.14 * voxel * std::sin(pi * transit->progress);
   }
   troupe_.add(figure, frame_at(stance, scale), instance);
+}
+
+void Cast::add_robot(std::size_t row, const Figure& look, const mat4& base, Instance instance) {
+  const auto *const now = rows_.get<RobotJoints>(row), *const before = earlier<RobotJoints>(row);
+  const auto position_of = [&](std::size_t joint) {
+    if (now == nullptr || joint >= now->all.size()) return 0.;
+    const double was = before != nullptr && joint < before->all.size() ? before->all[joint].position
+                                                                       : now->all[joint].position;
+    return glm::mix(was, now->all[joint].position, viewing_.shot.blend);
+  };
+  std::vector<mat4> links;
+  std::size_t joints = 0;
+  for (const RobotLink& link : rows_.get<Robot>(row)->links) {
+    mesh::Pose moved;
+    const vec3 axis = glm::normalize(mesh::from(link.axis));
+    if (link.kind == JointKind::revolute)
+      moved.rotation = turn_about(axis, static_cast<float>(position_of(joints++)));
+    if (link.kind == JointKind::prismatic)
+      moved.translation = axis * static_cast<float>(position_of(joints++));
+    const bool has_parent = link.parent >= 0 && link.parent < std::ssize(links);
+    links.push_back(has_parent ? links[link.parent] * frame_of(link.position, link.rotation) *
+                                     moved.matrix()
+                               : base);
+
+    // Links are painted in turn, so that the joints show.
+    Figure figure = {.gloss = look.gloss};
+    wardrobe_.add(link.parts, mat4(1), figure);
+    if (look.is_varied)
+      set_tint(instance, joints % 2 == 1 ? vec3(236, 128, 44) : vec3(206, 210, 216));
+    troupe_.add(figure, links.back(), instance);
+  }
+}
+
+void Cast::add_wheels(const Vehicle& vehicle, const mat4& body, Instance instance) {
+  set_tint(instance, vec3(255));
+  for (const Wheel& wheel : vehicle.wheels) {
+    const mesh::Pose pose = {
+        mesh::from(wheel.position) - dvec3(0, vehicle.travel * (1 - wheel.compression), 0),
+        turn_about({0, 1, 0}, wheel.steered ? static_cast<float>(vehicle.steer) : 0),
+        vec3(2 * static_cast<float>(vehicle.wheel_radius))};
+    troupe_.add(wardrobe_.wheel(), body * pose.matrix(), instance);
+  }
 }
 
 void Cast::add_fountains() {

@@ -37,6 +37,8 @@ class Cast {
   void add(std::size_t row);
   void add_plant(std::size_t row, const Figure& figure, Stance stance, Instance instance);
   void add_creature(std::size_t row, const Figure& figure, Stance stance, Instance instance);
+  void add_robot(std::size_t row, const Figure& look, const mat4& base, Instance instance);
+  void add_wheels(const Vehicle& vehicle, const mat4& body, Instance instance);
   [[nodiscard]] mat4 frame_at(const Stance& stance, vec3 scale = vec3(1)) const;
 
   const Viewing& viewing_;

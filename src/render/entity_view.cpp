@@ -29,7 +29,7 @@ void EntityView::add_outlines(const Viewing& viewing, const Relief& relief,
     }
     for (const BatchPtr& batch : Cast(near, relief, wardrobe_, frame, chunk).batches()) {
       for (const Aabb& box : batch->clusters) {
-        for (int corner = 0; corner < 8; ++corner) {
+        for (int corner = 0; corner < 8 && !box.empty(); ++corner) {
           const dvec3 point = dvec3(box.corner(corner)) + dvec3(near.origin) * viewing.voxel();
           if (land.empty() || land.distance_to(point) < 2 * glm::length(land.half()))
             points.push_back(point);

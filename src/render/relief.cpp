@@ -16,9 +16,7 @@ Box window_of(const Viewing& viewing) {
             {std::max(held->high.x, end.x), end.y, std::max(held->high.z, end.z)}};
   };
   for (const auto& [key, stack] : terrain.matter().stacks()) include(key.corner());
-  for (const Tile& tile : viewing.realm.water().cycle().tiles) {
-    if (terrain.matter().stacks().empty()) include({tile.x, 0, tile.z});
-  }
+  for (const Tile& tile : viewing.realm.water().cycle().tiles) include({tile.x, 0, tile.z});
   if (!held) return {};
 
   // A realm that is too wide shows what is round the camera, or else round its first chunk.

@@ -3,6 +3,7 @@
 
 #include "corrie/appearance.hpp"
 #include "corrie/life.hpp"
+#include "corrie/physics.hpp"
 #include "ecs/store.hpp"
 
 namespace corrie::view {
@@ -41,7 +42,8 @@ class RowsOf {
   std::vector<Page<detail::Column>> pages_;
 };
 
-using Rows = RowsOf<Position, Rotation, Velocity, FlavourId, Transit, Grain, Tissue, Growth,
-                    Remains, TileEffect, Animations, Emitter>;
+using Rows =
+    RowsOf<Position, Rotation, Velocity, AngularVelocity, FlavourId, Transit, Grain, Tissue, Growth,
+           Remains, TileEffect, Robot, RobotJoints, Vehicle, Animations, Emitter>;
 
 }  // namespace corrie::view

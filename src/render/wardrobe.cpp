@@ -8,6 +8,7 @@
 #include "corrie/life.hpp"
 #include "formats/gltf.hpp"
 #include "mesh/shapes.hpp"
+#include "physics/hull.hpp"
 #include "render/figures.hpp"
 #include "world/state.hpp"
 
@@ -30,6 +31,33 @@ constexpr Units least_herb = 25'000, least_bush = 100'000, least_tree = 400'000;
 
 std::uint8_t byte_of(double share) {
   return static_cast<std::uint8_t>(std::lround(share * 255));
+}
+
+mesh::Mesh faces_of(const corrie::Geometry& shape) {
+  mesh::Mesh mesh;
+  const auto point = [&](std::uint32_t index) { return vec3(mesh::from(shape.points.at(index))); };
+  if (shape.shape == ShapeKind::mesh) {
+    for (const auto& [a, b, c] : shape.triangles)
+      mesh::add_face(mesh, std::array{point(a), point(b), point(c)});
+  } else if (const std::optional<Hull> hull = hull_of(shape.points)) {
+    for (const Hull::Face& face : hull->faces) {
+      std::vector<vec3> corners;
+      corners.reserve(face.corners.size());
+      for (const std::uint8_t corner : face.corners)
+        corners.emplace_back(mesh::from(hull->vertices[corner].wide()));
+      mesh::add_face(mesh, corners);
+    }
+  }
+  return mesh;
+}
+
+mesh::Mesh tyre() {
+  const mat4 on_its_side =
+      mesh::Pose{.rotation = {std::sqrt(0.5F), 0, 0, std::sqrt(0.5F)}}.matrix();
+  mesh::Mesh mesh;
+  mesh::add_part(mesh, mesh::cylinder(0.5F, 0.5F, 0.36F), on_its_side, vec3(0.02F));
+  mesh::add_part(mesh, mesh::cylinder(0.28F, 0.28F, 0.38F), on_its_side, vec3(0.6F));
+  return mesh;
 }
 
 mesh::Mesh tongues() {
@@ -76,9 +104,10 @@ Wardrobe::Wardrobe()
     : leaves_(std::make_shared<const draw::Surface>(
           draw::Surface{.sway = 0.22F, .double_sided = true})) {
   include(cube_, part_of("box", [] { return mesh::box(vec3(1)); }));
+  include(wheel_, part_of("wheel", tyre));
   include(flame_, part_of("flame", tongues, true));
   flame_.gloss = {0, 255, 130, 0};
-  flame_.is_varied = false;
+  wheel_.is_varied = flame_.is_varied = false;
 }
 
 Hash Wardrobe::update(const World& world) {
@@ -105,12 +134,16 @@ const Figure& Wardrobe::of(FlavourId flavour) {
 Figure Wardrobe::make(FlavourId flavour) {
   Figure figure = {.tint = paints[(flavour.number + paints.size() - 1) % paints.size()]};
   const auto* const look = flavours_.get<Appearance>(flavour);
+  const auto* const collider = flavours_.get<Collider>(flavour);
   if (look != nullptr && !look->model.empty()) {
     add_model(look->model, figure);
+  } else if (collider != nullptr && (look != nullptr || !collider->sensor)) {
+    add(*collider, mat4(1), figure);
+    add(collider->parts, mat4(1), figure);
   } else {
     add_living(flavour, figure);
   }
-  const bool is_bare = figure.parts.empty();
+  const bool is_bare = figure.parts.empty() && flavours_.get<Robot>(flavour) == nullptr;
   if (is_bare && (look != nullptr || flavours_.get<Mover>(flavour) != nullptr)) {
     include(figure,
             {cube_.parts[0].geometry, nullptr, frame_of({}, {}, vec3(look != nullptr ? 1 : 0.6F))});
@@ -124,6 +157,31 @@ Figure::Part Wardrobe::part_of(const std::string& kind, const std::function<mesh
   const auto [kept, is_new] = meshes_.try_emplace(kind);
   if (is_new) kept->second = mesh::share(make());
   return {kept->second, sways ? leaves_ : nullptr};
+}
+
+void Wardrobe::add(const corrie::Geometry& shape, const mat4& frame, Figure& figure) {
+  const auto radius = static_cast<float>(shape.radius);
+  Figure::Part part;
+  if (shape.shape == ShapeKind::box) {
+    part = {cube_.parts[0].geometry, nullptr, frame_of({}, {}, mesh::from(shape.size))};
+  } else if (shape.shape == ShapeKind::sphere || shape.shape == ShapeKind::capsule) {
+    const float height =
+        shape.shape == ShapeKind::sphere ? 2 : static_cast<float>(shape.height) / radius;
+    part = part_of(fmt::format("capsule {}", height), [&] { return mesh::capsule(1, height, 32); });
+    part.frame = frame_of({}, {}, vec3(radius));
+  } else if (shape.shape != ShapeKind::compound) {
+    Hasher hasher;
+    hasher.add_bytes(shape.points.data(), shape.points.size() * sizeof(Vec3));
+    const Hash hash = hasher.add_all(shape.triangles).add(shape.shape).result();
+    part = part_of(fmt::format("faces {}", hash), [&] { return faces_of(shape); });
+  }
+  part.frame = frame * part.frame;
+  include(figure, std::move(part));
+}
+
+void Wardrobe::add(std::span<const ColliderPart> parts, const mat4& frame, Figure& figure) {
+  for (const ColliderPart& part : parts)
+    add(part, frame * frame_of(part.position, part.rotation), figure);
 }
 
 void Wardrobe::add_living(FlavourId flavour, Figure& figure) {

@@ -4,6 +4,7 @@
 
 #include <unordered_map>
 
+#include "corrie/physics.hpp"
 #include "corrie/world.hpp"
 #include "render/viewing.hpp"
 
@@ -36,9 +37,13 @@ class Wardrobe {
 
   // Throws Error if its model is missing.
   const Figure& of(FlavourId flavour);
+  // Each is added to a figure.
+  void add(const corrie::Geometry& shape, const mat4& frame, Figure& figure);
+  void add(std::span<const ColliderPart> parts, const mat4& frame, Figure& figure);
 
-  // A unit across.
+  // A unit across. The wheel's axle is z.
   [[nodiscard]] const Figure& cube() const { return cube_; }
+  [[nodiscard]] const Figure& wheel() const { return wheel_; }
   [[nodiscard]] const Figure& flame() const { return flame_; }
 
   Wardrobe();
@@ -56,7 +61,7 @@ class Wardrobe {
   std::vector<std::optional<Figure>> figures_;
   std::map<std::string, mesh::GeometryPtr> meshes_;
   std::shared_ptr<const draw::Surface> leaves_;
-  Figure cube_, flame_;
+  Figure cube_, wheel_, flame_;
 };
 
 mat4 frame_of(Vec3 position, Rotation rotation, vec3 scale = vec3(1));

@@ -6,6 +6,10 @@
 namespace corrie {
 namespace {
 
+Value triple(double x, double y, double z) {
+  return Vec3{x, y, z};
+}
+
 class Things : public Sight {
  protected:
   static World world_of(const Value& flavours) {
@@ -25,7 +29,73 @@ class Things : public Sight {
     }
     return count > 0 ? sum / count : -1;
   }
+
+  // Round things are drawn as polygons, so a few pixels on their outlines may differ.
+  void expect_rays_to_agree(const World& world, std::size_t kinds) {
+    const Capture capture = renderer.capture(world, shot);
+    std::set<std::int64_t> seen;
+    int differing = 0;
+    for (int at = 0; at < shot.width * shot.height; ++at) {
+      const int row = at / shot.width;
+      const Vec3 ray = capture.camera.ray(at % shot.width + 0.5, row + 0.5);
+      const std::optional<Hit> hit = world.realm().raycast(capture.camera.eye, ray, 1e3);
+      auto expected = static_cast<std::int64_t>(hit ? hit->entity.id() : 0);
+      if (hit && !hit->entity) {
+        const Vec3 inside = hit->point - hit->normal * 1e-3;
+        expected = -world
+                        .voxel({static_cast<int>(inside.x), static_cast<int>(inside.y),
+                                static_cast<int>(inside.z)})
+                        .material;
+      }
+      seen.insert(expected);
+      const double depth = hit ? hit->distance / std::hypot(ray.x, ray.y, ray.z) : 0;
+      const bool agrees =
+          capture.segments[at] == expected &&
+          (!hit || std::abs(capture.depth[at] - depth) < (hit->entity ? 0.05 : 0.003));
+      differing += agrees ? 0 : 1;
+    }
+    EXPECT_EQ(seen.size(), kinds);
+    EXPECT_LT(differing, shot.width * shot.height / 400);
+  }
 };
+
+TEST_F(Things, DepthAndSegmentsAgreeWithRaycasts) {
+  const Value points =
+      Value::array({triple(0, 2, 0), triple(1, 0, 1), triple(-1, 0, 1), triple(0, 0, -2)});
+  const Value parts = Value::array({{{"shape", "sphere"}, {"position", triple(1, 0, 0)}},
+                                    {{"shape", "box"}, {"size", triple(2, 0.3, 1)}}});
+  const std::array<Value, 5> colliders = {
+      Value{{"shape", "box"}, {"size", triple(1, 2, 3)}},
+      Value{{"shape", "sphere"}, {"radius", 1.2}}, Value{{"shape", "capsule"}, {"height", 3}},
+      Value{{"shape", "hull"}, {"points", points}}, Value{{"shape", "compound"}, {"parts", parts}}};
+  Value flavours;
+  for (int at = 0; at < 5; ++at)
+    flavours[std::string(1, 'a' + at)] = {{"collider", colliders[at]},
+                                          {"rigid_body", Value::table()}};
+  World world = world_of(flavours);
+  world.apply(Fill{Ball{{12, 1, 6}, 4}, "wood"});
+  world.apply(SetVoxels{.region = {{2, 0, 15}, {9, 1, 20}}, .solid = 370'000});
+  for (int at = 0; at < 5; ++at) {
+    world.apply(
+        Spawn{std::string(1, 'a' + at), Vec3{4. + 4 * at, 4, 13}, Rotation{0.36, 0.48, 0, 0.8}});
+  }
+  const RobotLink arm = {.name = "arm",
+                         .joint = "elbow",
+                         .parent = 0,
+                         .kind = JointKind::revolute,
+                         .position = {0, 0.5, 0},
+                         .axis = {0, 0, 1},
+                         .mass = 1,
+                         .centre = {1.5, 0, 0},
+                         .inertia = {1, 1, 1},
+                         .parts = {{{.size = {2, 0.4, 0.4}}, {1.5, 0, 0}}}};
+  world.entities().spawn(
+      Position{{16, 5, 18}}, Rotation(), BodyState(), Velocity(), AngularVelocity(), RobotJoints(),
+      Robot{{{.name = "base", .mass = 1, .inertia = {1, 1, 1}, .parts = {{}}}, arm}, true});
+  world.step(25);
+  look({14.3, 14.1, 33}, {12, 1, 12.2});
+  expect_rays_to_agree(world, 9);
+}
 
 TEST_F(Things, MoveSmoothlyBetweenTicksAndAreNeverDrawnWhereTheyWere) {
   World world = world_of({{"crate", {{"appearance", Value::table()}}}});
@@ -54,8 +124,9 @@ TEST_F(Things, MoveSmoothlyBetweenTicksAndAreNeverDrawnWhereTheyWere) {
 
 TEST_F(Things, AFlavoursAppearanceReachesItsEntitiesAtOnce) {
   const auto painted = [](int red, int blue) {
-    World world = world_of(
-        {{"ball", {{"appearance", {{"scale", 3}, {"colour", Value::array({red, 0, blue})}}}}}});
+    World world = world_of({{"ball",
+                             {{"collider", {{"shape", "sphere"}, {"radius", 2}}},
+                              {"appearance", {{"colour", Value::array({red, 0, blue})}}}}}});
     world.apply(Spawn{"ball", Vec3{12, 4, 12}});
     return world;
   };

@@ -80,10 +80,12 @@ void fit_cascades(Drawing& drawing) {
   Aabb everything;
   for (const Piece& piece : drawing.all) everything.include(piece.bounds.in(axes));
   float near = std::numeric_limits<float>::max(), far = 100 * uniforms.near;
+  const float most = std::max(8 * uniforms.focus, 200.F);
   for (const Piece& piece : drawing.visible) {
     const vec2 depths = depths_of(piece.bounds, uniforms.forward);
     near = std::min(near, depths.x);
-    far = std::max(far, depths.y);
+    // A body that has fallen off the world must not stretch the cascades after it.
+    far = std::max(far, piece.batch->kind == Kind::ground ? depths.y : std::min(depths.y, most));
   }
   if (drawing.visible.empty()) everything = {vec3(-far), vec3(far)};
   far = rounded_up(far);

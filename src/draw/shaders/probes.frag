@@ -37,7 +37,7 @@ void main() {
       at = probe + way * (1.2 * frame.voxel * pow(1.5, taken));
       met = at.y < height_of(ground_under(at));
     }
-    const vec3 light = met ? land_at(at) : sky(way);
+    const vec3 light = met ? land_at(at) : 1.3 * sky(way);  // with the fill that open ambient light has
     const vec4 basis = vec4(2 * way, 1) / rays;
     result += basis * light.r;
     green += basis * light.g;

@@ -50,7 +50,7 @@ float unshadowed(vec3 from_eye, vec3 normal, vec2 pixel) {
     const vec2 offset = mat2(turn.x, turn.y, -turn.y, turn.x) * poisson[tap];
     lit += texture(shadow_maps, vec4(at.xy + offset, cascade, at.z));
   }
-  return lit / 16;
+  return at.xy == clamp(at.xy, 0, 1) ? lit / 16 : 1;
 }
 
 // How thick the cloud is, the share of the sun that comes through it, and how hard it rains.
