@@ -84,7 +84,9 @@ def covered(corrie, source, *options):
     """The box that a model covers, seen from the front: left, right, bottom and top, in metres."""
     corrie("render", source, "--channel", "segment", "--out", "s.npy", *FRONT, *options)
     rows, columns = np.nonzero(np.load("s.npy"))
-    return [(n - 50) / 10 for n in (columns.min(), columns.max() + 1, 99 - rows.max(), 100 - rows.min())]
+    return [
+        (n - 50) / 10 for n in (columns.min(), columns.max() + 1, 99 - rows.max(), 100 - rows.min())
+    ]
 
 
 def test_real_files_read_as_expected(corrie, data):
@@ -99,7 +101,16 @@ def test_real_files_read_as_expected(corrie, data):
 
 
 def test_the_spheres_grow_duller_with_roughness_and_darker_with_metal(corrie, data):
-    view = ("--eye", "0.003,0.003,0.1", "--look", "0.003,0.003,0", "--fov", 0.07, "--size", "280x280")
+    view = (
+        "--eye",
+        "0.003,0.003,0.1",
+        "--look",
+        "0.003,0.003,0",
+        "--fov",
+        0.07,
+        "--size",
+        "280x280",
+    )
     seen = picture(corrie, data / "gltf/MetalRoughSpheresNoTextures.glb", *view).mean(-1)
     spheres = seen.reshape(7, 40, 7, 40)[::-1, 11:29, :, 11:29]  # by metal, and by roughness
     contrast = spheres.max((1, 3)) - np.median(spheres, (1, 3))
