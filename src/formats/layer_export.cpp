@@ -67,6 +67,7 @@ void write_voxels(const RealmView& realm, Layer layer, const std::filesystem::pa
   const auto thickness = static_cast<std::int32_t>(
       std::bit_floor(std::max<std::uint64_t>(1, slab_voxels / size.y / size.z)));
   OutputFile output(file);
+  output.expect(sizeof(T) * size.x * size.y * size.z);
   output.write(npy_header<T>({size.x, size.y, size.z}));
   for (std::int32_t x = 0; x < size.x; x += thickness) {
     const Box box = {{x, 0, 0}, {std::min(x + thickness, size.x), size.y, size.z}};

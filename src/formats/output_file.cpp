@@ -61,6 +61,17 @@ OutputFile::~OutputFile() {
   if (!temporary_.empty()) ::unlink(temporary_.c_str());
 }
 
+// A space that is unknown counts as endless, as a pipe's does.
+void OutputFile::expect(std::uintmax_t bytes) const {
+  std::error_code unknown;
+  const std::uintmax_t room = fs::space(temporary_, unknown).available;
+  if (bytes <= room) return;
+  constexpr double gigabyte = 1e9;
+  throw Error(fmt::format("{}: would take {:.1f} GB, and the disk has room for {:.1f} GB",
+                          file_.string(), static_cast<double>(bytes) / gigabyte,
+                          static_cast<double>(room) / gigabyte));
+}
+
 void OutputFile::write(std::span<const std::byte> bytes) {
   while (!bytes.empty()) {
     const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());

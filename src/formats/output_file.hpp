@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <span>
 #include <string_view>
@@ -17,6 +18,8 @@ class OutputFile {
   // Without a commit, whatever had that name is left as it was.
   ~OutputFile();
 
+  // Throws at once if the disk has no room for so much.
+  void expect(std::uintmax_t bytes) const;
   void write(std::span<const std::byte> bytes);
   void write(std::string_view text) { write(std::as_bytes(std::span(text))); }
   void commit();

@@ -160,6 +160,20 @@ SceneText showing(const std::filesystem::path& model) {
   return {{{"flavours", {{"model", flavour}}}, {"do", Value::array({spawn})}}, model.parent_path()};
 }
 
+// A command that waits may yet bring one.
+void warn_of_no_observer(const World& world, ScenePlan& plan) {
+  if (std::ranges::any_of(plan.commands, [](const Command& each) { return each.tick.has_value(); }))
+    return;
+  for (const RealmId id : world.realms()) {
+    const RealmView realm = world.realm(id);
+    if (!realm.streams() || realm.query().with<Viewpoint>().count() > 0) continue;
+    plan.warnings.push_back(
+        fmt::format("realm {} streams, but no entity in it has a viewpoint, so most of it may "
+                    "stand still; spawn one with values = {{ viewpoint = {{}} }}",
+                    quote(realm.name())));
+  }
+}
+
 }  // namespace
 
 SceneText read_source(const std::filesystem::path& source) {
@@ -209,6 +223,7 @@ BuiltScene build_scene(ScenePlan plan) {
   note_provenances(provenances, world);
   for (const Command& command : plan.commands) world.apply(command);
   add_models(world, plan);
+  warn_of_no_observer(world, plan);
   return {{std::move(world), plan.ticks, std::move(plan.warnings)}, std::move(provenances)};
 }
 

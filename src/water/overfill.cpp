@@ -12,6 +12,17 @@ Units room_in(const Tiles& tiles, const Setting& setting, SpanId id) {
   return tiles[id.tile].top(id.span, setting.brim()) - tiles[id.tile].liquid->level[id.span];
 }
 
+// There may be any amount of room behind a column of chunks that is not resident.
+bool borders_absent(const Tiles& tiles, const Terrain& terrain, SpanId id) {
+  if (!terrain.residency()) return false;
+  const Tile& tile = tiles[id.tile];
+  return std::ranges::any_of(sides, [&](Side side) {
+    return column_beside(tiles, id.tile, tile.column_of(id.span), side).tile == absent &&
+           !terrain.resident(tile.x / chunk_side + side_dx[side],
+                             tile.z / chunk_side + side_dz[side]);
+  });
+}
+
 struct Cavity {
   std::vector<SpanId> overfull;
   std::int64_t room = 0;
@@ -28,6 +39,7 @@ Cavity explore(const Tiles& tiles, const Setting& setting, SpanId seed, std::int
     const Units room = room_in(tiles, setting, id);
     cavity.room += room;
     if (room < 0) cavity.overfull.push_back(id);
+    if (borders_absent(tiles, setting.terrain, id)) cavity.room = std::max(cavity.room, enough);
     for_each_pipe(tiles, setting.edges, id, [&](const Pipe& pipe) {
       if (pipe.window == 0) return;
       if (pipe.far.tile == beyond || tiles[pipe.far.tile].drains(pipe.far.span)) {

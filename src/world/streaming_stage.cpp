@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "voxel/boxes.hpp"
 #include "world/checks.hpp"
 #include "world/kinds.hpp"
 #include "world/placing.hpp"
@@ -42,6 +43,11 @@ std::vector<StackKey> observers_in(const State& state, RealmIndex index) {
 struct Footprint {
   Region region;
   bool divisible = false;
+  bool displaces = false;  // water, which then needs somewhere to go
+
+  [[nodiscard]] Box needed_for(const Box& part, const Terrain& terrain) const {
+    return grown(part, displaces ? 1 : 0).clipped(terrain.bounds());
+  }
 };
 
 // Nothing where the realm does not stream.
@@ -55,9 +61,10 @@ Footprint footprint_of(const Action& action, const Terrain& terrain) {
         } else if constexpr (std::same_as<T, Scatter>) {
           return {command.region.value_or(bounds)};
         } else if constexpr (std::same_as<T, PlaceModel>) {
-          return {ModelPlacement(command).bounds()};
+          return {.region = ModelPlacement(command).bounds(), .displaces = true};
         } else if constexpr (requires { Region(command.region); }) {
-          return {command.region, Divisible<T> && !command.region.ball()};
+          return {command.region, Divisible<T> && !command.region.ball(),
+                  OneOf<T, Fill, SetVoxels>};
         } else {
           return {};
         }
@@ -105,11 +112,12 @@ void perform_within(Realm& realm, Streamer& streamer, Action action, const Box& 
 }
 
 // Columns that have never been stored are dry, so there is nothing in them to drain.
-void sweep_over(Realm& realm, Streamer& streamer, const Action& action, const Box& box,
+void sweep_over(Realm& realm, Streamer& streamer, const Action& action, const Footprint& footprint,
                 const Jobs& jobs) {
+  const Box box = footprint.region.bounds().clipped(realm.terrain().bounds());
   require_within(box, max_edit_stacks, "divide it among several commands");
   const auto do_part = [&](const Box& part) {
-    std::vector<StackKey> keys = stacks_under(part);
+    std::vector<StackKey> keys = stacks_under(footprint.needed_for(part, realm.terrain()));
     if (std::holds_alternative<Drain>(action)) {
       std::erase_if(keys, [&](StackKey key) { return !realm.streaming()->stored(key); });
     }
@@ -150,13 +158,13 @@ void perform_on_land(State& state, RealmIndex index, const Action& action) {
   const Terrain& terrain = state.realms[index].realm->terrain();
   const Footprint footprint = footprint_of(action, terrain);
   const Box box = footprint.region.bounds().clipped(terrain.bounds());
-  if (box.empty() || terrain.resident(box)) {
+  if (box.empty() || terrain.resident(footprint.needed_for(box, terrain))) {
     return state.realms.write(index).realm.write().perform(action, state.jobs);
   }
   change_land(state, index, [&](Realm& realm, Streamer& streamer) {
-    if (footprint.divisible) return sweep_over(realm, streamer, action, box, state.jobs);
+    if (footprint.divisible) return sweep_over(realm, streamer, action, footprint, state.jobs);
     require_within(box, most_at_once, "use a box, or several commands");
-    streamer.bring(stacks_under(box));
+    streamer.bring(stacks_under(footprint.needed_for(box, realm.terrain())));
     realm.perform(action, state.jobs);
     streamer.trim();
   });

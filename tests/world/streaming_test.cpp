@@ -222,6 +222,27 @@ TEST(Streaming, WaterWaitsAtTheBorderAndThenLevelsOut) {
   }
 }
 
+// In the lower realm, the columns beside the fill cannot hold all that it displaces.
+TEST(Streaming, WaterThatAFillPushesTowardAbsentColumnsStaysLiquid) {
+  for (const int height : {16, 3}) {
+    World world = basin({.size = Int3{256, height, 8}});
+    world.apply(PourDepth{1.5});
+    const WaterLedger poured = world.water_ledger();
+    look_from(world, 255, 1);
+    world.apply(SetStreaming{0, 1});
+    world.apply(Fill{Box{{0, 0, 0}, {32, height, 8}}, "rock"});
+    world.step(5);
+    EXPECT_EQ(world.water_ledger(), poured);
+
+    world.apply(SetStreaming{256, 8});
+    ASSERT_TRUE(settle(world));
+    EXPECT_EQ(world.water_ledger(), poured);
+    for (const int x : {32, 255}) {
+      EXPECT_NEAR(world.map(MapLayer::depth).at(x, 2), 1.5 * 8 / 7, 1e-4);
+    }
+  }
+}
+
 TEST(Streaming, ADamBreakThatIsUnloadedFlowsOnWhenItReturns) {
   World world = basin({.size = Int3{64, 10, 100}});
   world.apply(Fill{Box{{0, 0, 4}, {64, 10, 5}}, "rock"});
