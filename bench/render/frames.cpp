@@ -62,7 +62,8 @@ World yard(int count, bool solid) {
   return world;
 }
 
-Shot framed(Renderer& renderer, const World& world, Shot shot = {}) {
+Shot framed(Renderer& renderer, const World& world) {
+  Shot shot;
   const Camera camera = renderer.camera(world, shot);
   shot.eye = camera.eye;
   shot.look = camera.look;

@@ -86,16 +86,19 @@ class Painter::Parts {
       Drawing drawing = begin(frame, size, temporal ? jitter_of(memory_.frames) : vec2(0));
       drawing.is_still = repeat > 0;
       if (frame.effects.occlusion) {
-        wait([&] { return cull_hidden(drawing); });
+        stop_preparing();
+        note(cull_hidden(drawing));
+        began_ = seconds_now();
         bind_frame(drawing);
       }
       draw_scene(drawing);
       if (repeat + 1 == repeats) {
         develop(drawing);
-        read(*drawing.picture, texels);
         last_scene = drawing.scene;
       }
-      finish();
+      stop_preparing();
+      if (repeat + 1 == repeats) read(*drawing.picture, texels);
+      note(shop.device->finish());
     }
     had_history_ = temporal;
     has_been_ = true;
@@ -108,12 +111,13 @@ class Painter::Parts {
   GroundTruth capture(const Frame& frame) {
     Drawing drawing = begin(frame, frame.lens.size, vec2(0));
     const auto [colours, depths, segments] = draw_capture(drawing);
+    stop_preparing();
     GroundTruth truth;
     std::vector<Bytes4> texels;
     read(*colours, texels);
     read(*depths, truth.depth);
     read(*segments, truth.segments);
-    finish();
+    note(shop.device->finish());
     truth.colour = image_of(frame.lens.size, texels);
     return truth;
   }
@@ -133,10 +137,9 @@ class Painter::Parts {
       memory_ = {};
       shop.device->finish();
     }
-    costs = {.preparing = -seconds_now()};
+    costs = {};
     shop.residents.drop_unheld();
     auto result = job();
-    costs.preparing += seconds_now();
     is_busy_ = false;
     return result;
   }
@@ -153,6 +156,7 @@ class Painter::Parts {
 
  private:
   Drawing begin(const Frame& frame, ivec2 size, vec2 jitter) {
+    began_ = seconds_now();
     light(frame);
     Drawing drawing = {shop, frame, day_, memory_, costs, size};
     drawing.all = pieces_of(frame, shop.residents);
@@ -213,19 +217,15 @@ class Painter::Parts {
     bind(light_brick_slot, land.light_bricks ? land.light_bricks : noise_);
   }
 
-  // Time spent waiting for the device is not time spent preparing.
-  template <class Job>
-  void wait(const Job& job) {
-    costs.preparing += seconds_now();
-    for (const gpu::Lap& lap : job()) {
-      const auto known = std::ranges::find(costs.passes, lap.name, &FrameCosts::Pass::name);
-      (known != costs.passes.end() ? *known : costs.passes.emplace_back(FrameCosts::Pass{lap.name}))
-          .seconds += lap.seconds;
+  // Waiting for the device, and fetching what it drew, are not preparing.
+  void stop_preparing() { costs.preparing += seconds_now() - began_; }
+
+  void note(const std::vector<gpu::Lap>& laps) {
+    for (const auto& [name, seconds] : laps) {
+      auto known = std::ranges::find(costs.passes, name, &FrameCosts::Pass::name);
+      if (known == costs.passes.end()) known = costs.passes.insert(known, {name});
+      known->seconds += seconds;
     }
-    costs.preparing -= seconds_now();
-  }
-  void finish() {
-    wait([&] { return shop.device->finish(); });
   }
 
   TablePtr noise_ = make_noise();
@@ -235,6 +235,7 @@ class Painter::Parts {
   Daylight day_;
   vec3 sun_{0};  // of `day_`
   Memory memory_;
+  double began_ = 0;  // preparing
   bool had_history_ = false, has_been_ = false, is_busy_ = false;
 };
 

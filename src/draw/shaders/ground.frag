@@ -90,7 +90,7 @@ void main() {
     return;
   }
   const bool is_terrain = segment.y == 0xffffffffu;
-  const float is_smooth = gloss.x;
+  const float is_smooth = saturate(gloss.x);
   const Site site = site_of(at, face, is_terrain);
 
   vec4 ground = vec4(0);
@@ -107,7 +107,7 @@ void main() {
   }
 
   // Rock that is open ground weathers as crags do.
-  const float grown = detail.w * outdoors, wooded = woods(site) * grown;
+  const float grown = saturate(detail.w) * outdoors, wooded = woods(site) * grown;
   const float bare = mix(smoothstep(0.05, 0.2, site.steep), bare_rock(site, wooded), grown) * is_smooth;
   finish.colour *= 1 + 0.07 * site.middle.x + 0.07 * site.fine.x + 0.1 * site.finest.x;
   finish.colour = mix(finish.colour, finish.colour * crag(site) * 3.6, bare);

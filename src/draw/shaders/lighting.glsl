@@ -78,8 +78,11 @@ Lit lit(Finish finish, vec3 from_eye, vec3 face, vec2 pixel) {
 
 // Premultiplied. A clear surface lets the scene through, but keeps all of its reflections.
 vec4 shaded(Finish finish, float opacity, vec3 from_eye, vec3 face, vec2 pixel) {
+  // On an outline a pixel's middle may miss its triangle, whose values then run out of range.
+  finish.colour = clamp(finish.colour, 0, 1);
+  finish.roughness = saturate(finish.roughness);
   const Lit light = lit(finish, from_eye, face, pixel);
   const float cover = mix(luminance(light.mirrored), 1, opacity);
   const vec3 colour = light.diffuse * opacity + light.specular + finish.emissive;
-  return vec4(min(hazed(colour, from_eye, cover), 3e4), cover);
+  return vec4(clamp(hazed(colour, from_eye, cover), 0, 3e4), cover);
 }
