@@ -18,7 +18,7 @@ constexpr std::uint64_t max_threads = 1024;
 constexpr const char* source_help =
     "A scene (.toml, .json), a terrain file (.tif, .png, .asc, .hgt),\na voxel file (.vox, .vdb), "
     "a saved world (.corrie), "
-    "demo:valley, demo:meadow or demo:pyramid";
+    "demo:valley, demo:meadow,\ndemo:pyramid, demo:bridge or demo:dam";
 
 // CLI11 would read "010" as octal, and let "-1" wrap round.
 std::uint64_t whole_number(std::string_view option, const std::string& text, std::uint64_t most) {

@@ -65,6 +65,11 @@ std::string entities_text(std::size_t count) {
                      count == 1 ? "entity" : "entities");
 }
 
+std::string pieces_text(std::int64_t voxels) {
+  return voxels == 0 ? ""
+                     : fmt::format(", {} more in pieces", readable(static_cast<double>(voxels)));
+}
+
 std::string realms_text(const RealmCounts& realms) {
   if (realms == RealmCounts{.active = 1}) return {};
   return fmt::format("realms  {} active, {} simulated, {} dormant, {} closing\n", realms.active,
@@ -97,15 +102,15 @@ std::string summary_json(const Summary& summary, const Value& more) {
       R"("water": {{"liquid": {}, "vapour": {}, "bound": {}, "added": {}, "removed": {}}}, )"
       R"("energy": {{"stored": {}, "latent": {}, "added": {}, "removed": {}}}, )"
       R"("biomass": {{"living": {}, "dead": {}, "added": {}, "removed": {}}}, "populations": {}, )"
-      R"("solid_voxels": {}, "entities": {}, "bodies": {}, )"
+      R"("solid_voxels": {}, "body_voxels": {}, "entities": {}, "bodies": {}, )"
       R"("realms": {{"active": {}, "simulated": {}, "dormant": {}, "closing": {}}}{}{})"
       "\n",
       summary.tick, summary.hash, summary.at_rest, summary.seconds, summary.size.x, summary.size.y,
       summary.size.z, water.liquid, water.vapour, water.bound, water.added, water.removed,
       energy.stored, energy.latent, energy.added, energy.removed, biomass.living, biomass.dead,
       biomass.added, biomass.removed, populations_json(summary.populations), summary.solid_voxels,
-      summary.entities, summary.bodies, realms.active, realms.simulated, realms.dormant,
-      realms.closing, columns_json(summary.columns), end);
+      summary.body_voxels, summary.entities, summary.bodies, realms.active, realms.simulated,
+      realms.dormant, realms.closing, columns_json(summary.columns), end);
 }
 
 bool mixes_voxel_sizes(const World& world) {
@@ -118,12 +123,12 @@ bool mixes_voxel_sizes(const World& world) {
 std::string summary_text(const Summary& summary, double voxel_size, bool mixed) {
   return fmt::format(
       "tick    {}, {}, after {:.2f} s\n"
-      "size    {} x {} x {} voxels of {:.4g} m, {} solid\n"
+      "size    {} x {} x {} voxels of {:.4g} m, {} solid{}\n"
       "{}{}{}{}{}"
       "hash    {:016x}\n",
       readable(static_cast<double>(summary.tick)), summary.at_rest ? "at rest" : "not at rest",
       summary.seconds, summary.size.x, summary.size.y, summary.size.z, voxel_size,
-      readable(static_cast<double>(summary.solid_voxels)),
+      readable(static_cast<double>(summary.solid_voxels)), pieces_text(summary.body_voxels),
       columns_text(summary.columns) + realms_text(summary.realms), entities_text(summary.entities),
       water_text(summary.water, voxel_size, mixed, !summary.populations.empty()),
       energy_text(summary.energy), life_text(summary), summary.hash);

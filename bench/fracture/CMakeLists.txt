@@ -1,5 +1,5 @@
 if(TARGET corrie_store)
   corrie_bench(fracture
-    SOURCES cuts.cpp suite.cpp voxel_search.cpp walk.cpp
+    SOURCES cuts.cpp pieces.cpp suite.cpp voxel_search.cpp walk.cpp
     USES fracture store)
 endif()

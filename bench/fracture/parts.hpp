@@ -9,5 +9,6 @@ namespace corrie::bench {
 
 void measure_cuts(std::vector<Row>& rows);
 void measure_walk(std::vector<Row>& rows);
+void measure_pieces(std::vector<Row>& rows);
 
 }  // namespace corrie::bench

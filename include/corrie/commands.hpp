@@ -273,12 +273,19 @@ struct SetStreaming {
   std::string generate;                // "hills" fills an empty realm, as each column is needed
 };
 
+// Digs a ball, in the terrain and in pieces, and throws the bodies that are near away from it.
+struct Explode {
+  Vec3 centre;  // in voxels, as is the radius
+  double radius = 0;
+  double speed = 10;  // m/s, of a body at the centre
+};
+
 using Action =
     std::variant<Fill, SetVoxels, Pour, PourDepth, Drain, Rain, Spring, Sink, Pump, Heat, Tune,
                  Spawn, Set, Destroy, CreateFlavour, CopyFlavour, SetFlavour, DeleteFlavour,
                  Teleport, OpenRealm, SetRealm, ResetRealm, EmptyRealm, CloseRealm, Pin, Unpin,
                  Wake, Reseed, SetEdges, Call, Move, Act, Afflict, Ignite, Scatter, Fling,
-                 PlaceModel, Humidify, Push, SetStreaming>;
+                 PlaceModel, Humidify, Push, SetStreaming, Explode>;
 
 // What a command made, if it landed at once.
 struct Outcome {

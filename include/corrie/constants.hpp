@@ -25,6 +25,11 @@ struct Constants {
 
   double conduction = 1;  // scales how fast heat spreads
 
+  double fracture_budget = 250'000;  // steps a tick in the search for what an edit has cut off
+  double settle_after = 0;           // seconds at rest until a piece becomes terrain; 0 for never
+  bool shattering = true;            // whether a hard blow breaks a piece
+  bool overloading = false;          // whether terrain gives way under more than its load capacity
+
   friend bool operator==(const Constants&, const Constants&) = default;
 };
 

@@ -21,6 +21,7 @@
 #include "corrie/model.hpp"
 #include "corrie/movement.hpp"
 #include "corrie/physics.hpp"
+#include "corrie/pieces.hpp"
 #include "corrie/query.hpp"
 #include "corrie/realm_view.hpp"
 #include "corrie/realms.hpp"

@@ -57,6 +57,7 @@ struct Summary {
   std::vector<Headcount> populations;
   std::size_t bodies = 0;  // those that can move; a robot is one
   ColumnCounts columns;
+  std::int64_t body_voxels = 0;  // of pieces
 };
 
 class RealmView {

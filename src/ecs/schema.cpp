@@ -14,6 +14,7 @@
 #include "corrie/error.hpp"
 #include "corrie/life.hpp"
 #include "corrie/physics.hpp"
+#include "corrie/pieces.hpp"
 #include "ecs/sharing.hpp"
 
 namespace corrie {
@@ -87,6 +88,13 @@ void define_physics(Schema& schema) {
   schema.imply("vehicle", "rigid_body");
 }
 
+void define_pieces(Schema& schema) {
+  define_each<Piece, PieceVoxels>(schema, Role::component);
+  for (const auto* part : {"piece", "rigid_body"}) schema.imply("voxels", part);
+  schema.imply("piece", "voxels");
+  schema.never_together("voxels", "robot");
+}
+
 // Gives an error the place of the value that led to it.
 template <class Action>
 void at_place_of(const Reader& given, Action action) {
@@ -130,6 +138,7 @@ Schema::Schema() {
   define_physics(*this);
   define<Appearance>(Role::invariant);
   define_each<Animations, Emitter>(*this, Role::component);
+  define_pieces(*this);
 }
 
 void Schema::define(TypePtr type, Role role) {

@@ -19,7 +19,7 @@ corrie_module(formats
     # Scenes
     document.cpp document_json.cpp document_toml.cpp scene.cpp scene_plan.cpp
     document_edit.cpp document_outline.cpp saved_scene.cpp toml_writer.cpp
-    demos.cpp
+    demos.cpp river_demos.cpp
     # Robots in
     mesh_points.cpp urdf_reader.cpp
     # Terrain in
@@ -30,7 +30,7 @@ corrie_module(formats
     # glTF
     gltf.cpp gltf_accessors.cpp gltf_model.cpp gltf_writer.cpp
     # Layers and ledgers out
-    layer_export.cpp map_writers.cpp plot.cpp png_writer.cpp recording.cpp
+    layer_export.cpp map_writers.cpp piece_cover.cpp plot.cpp png_writer.cpp recording.cpp
     # Pictures
     canvas.cpp cloud_cover.cpp filters.cpp map_painter.cpp map_sheet.cpp picture.cpp relief.cpp
     life_cover.cpp rivers.cpp water_cover.cpp

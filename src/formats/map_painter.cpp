@@ -9,6 +9,7 @@
 #include "formats/cloud_cover.hpp"
 #include "formats/filters.hpp"
 #include "formats/life_cover.hpp"
+#include "formats/piece_cover.hpp"
 #include "formats/relief.hpp"
 #include "formats/strings.hpp"
 #include "formats/water_cover.hpp"
@@ -91,6 +92,7 @@ class Painter {
       paint_snow(heights, relief);
     }
     paint_water();
+    paint_pieces(survey_, map_);
     paint_life(survey_.life, survey_.voxel_size, map_);
     paint_cloud();
     clear_outside();

@@ -14,6 +14,7 @@
 #include "formats/saved_scene.hpp"
 #include "formats/terrain_file.hpp"
 #include "store/load.hpp"
+#include "world/state.hpp"
 
 namespace corrie {
 namespace {
@@ -29,9 +30,11 @@ Value under_weather(Value terrain) {
 }
 
 Value built_in(const std::string& name) {
-  const Names known = {"demo:valley", "demo:pyramid", "demo:meadow"};
-  if (name == known[1]) return pyramid_scene();
-  if (name == known.back()) return parse_toml(meadow_scene, name);
+  const Names known = {"demo:valley", "demo:pyramid", "demo:meadow", "demo:bridge", "demo:dam"};
+  if (name == "demo:pyramid") return pyramid_scene();
+  if (name == "demo:bridge") return bridge_scene();
+  if (name == "demo:dam") return dam_scene();
+  if (name == "demo:meadow") return parse_toml(meadow_scene, name);
   if (name != known.front()) {
     throw Error(fmt::format("unknown built-in {}{}", quote(name), suggestion(name, known)));
   }
@@ -221,7 +224,9 @@ BuiltScene build_scene(ScenePlan plan) {
       provenances[name] = std::move(provenance);
   }
   note_provenances(provenances, world);
+  world.state().building = true;
   for (const Command& command : plan.commands) world.apply(command);
+  world.state().building = false;
   add_models(world, plan);
   warn_of_no_observer(world, plan);
   return {{std::move(world), plan.ticks, std::move(plan.warnings)}, std::move(provenances)};

@@ -6,6 +6,7 @@
 
 #include "corrie/realm_view.hpp"
 #include "formats/life_cover.hpp"
+#include "formats/piece_cover.hpp"
 
 namespace corrie {
 namespace {
@@ -94,7 +95,8 @@ Survey survey_of(const RealmView& realm) {
           .cloud = surveyor.read(MapLayer::cloud),
           .material = surveyor.read<MaterialId>(MapLayer::material),
           .materials = realm.materials(),
-          .life = survey_life(realm)};
+          .life = survey_life(realm),
+          .pieces = survey_pieces(realm)};
 }
 
 }  // namespace corrie

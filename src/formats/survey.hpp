@@ -29,6 +29,14 @@ struct Wildlife {
   std::vector<Species> species;
 };
 
+// A face of a piece that looks upward: a parallelogram, in metres and in the terrain's datum.
+struct PieceFace {
+  Vec3 corner;
+  std::array<Vec3, 2> sides;
+  MaterialId material = material::air;
+  std::uint32_t piece = 0;  // they are numbered in order
+};
+
 struct Survey {
   static constexpr int longest_side = 2400;
 
@@ -40,6 +48,7 @@ struct Survey {
   Plane<MaterialId> material;
   Materials materials;
   Wildlife life;
+  std::vector<PieceFace> pieces;
 };
 
 // Where a cell covers many columns it has their mean, but the greatest flow, so that no river is

@@ -145,12 +145,12 @@ class CutSearch::Walk {
 
   void join(std::int32_t a, std::int32_t b) {
     if (a == b) return;
-    std::vector<Side>& sides = search_.sides_;
-    if (sides[a].sides < sides[b].sides) std::swap(a, b);
-    sides[b].joined = a;
-    sides[a].sides += sides[b].sides;
-    sides[a].steps += sides[b].steps;
-    sides[a].ended |= sides[b].ended;
+    std::vector<Side>& all = search_.sides_;
+    if (all[a].sides < all[b].sides) std::swap(a, b);
+    all[b].joined = a;
+    all[a].sides += all[b].sides;
+    all[a].steps += all[b].steps;
+    all[a].ended |= all[b].ended;
     if (open_[a].size() < open_[b].size()) open_[a].swap(open_[b]);
     for (; !open_[b].empty(); open_[b].pop()) open_[a].push(open_[b].top());
   }

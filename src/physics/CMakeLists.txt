@@ -3,6 +3,7 @@ find_library(HIGHWAY_LIBRARY hwy REQUIRED)
 corrie_module(physics
   SOURCES
     blocks.cpp
+    box_axes.cpp
     broad_phase.cpp
     character.cpp
     contact_kernel.cpp
@@ -26,6 +27,8 @@ corrie_module(physics
     solver.cpp
     step.cpp
     vehicle.cpp
+    voxel_contacts.cpp
+    voxel_solid.cpp
   USES core voxel
   LIBRARIES ${HIGHWAY_LIBRARY})
 

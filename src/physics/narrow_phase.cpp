@@ -3,16 +3,6 @@
 namespace corrie {
 namespace {
 
-// Moves a fast piece to where it hits, if it does, and takes the patch there.
-Patch patch_ahead(const Convex& a, Convex& b, const Approach& approach) {
-  const Float3 motion = approach.motion;
-  const auto impact = motion == Float3{} ? std::nullopt : cast(a, b, motion, 2e-3F);
-  if (!impact) return patch_between(a, b, approach.margin);
-  b.frame.origin += motion * impact->time;
-  const Patch patch = patch_between(a, b, approach.margin - dot(motion, impact->normal));
-  return patch.count > 0 ? patch : Patch{impact->normal, 1, {{{impact->point, 0}}}};
-}
-
 Float3 deepest_on_a(const Patch& patch) {
   return patch.deepest().on_b - patch.normal * patch.deepest().distance;
 }
@@ -56,13 +46,33 @@ Patch through_open_face(const Blocks& blocks, const Extent& box, const Convex& p
 
 }  // namespace
 
-void NarrowPhase::keep(Patch patch, Float3 moved) {
-  if (patch.count == 0) return;
+Patch patch_ahead(const Convex& a, Convex& b, const Approach& approach) {
+  const Float3 motion = approach.motion;
+  const auto impact = motion == Float3{} ? std::nullopt : cast(a, b, motion, 2e-3F);
+  if (!impact) return patch_between(a, b, approach.margin);
+  b.frame.origin += motion * impact->time;
+  const Patch patch = patch_between(a, b, approach.margin - dot(motion, impact->normal));
+  return patch.count > 0 ? patch : Patch{impact->normal, 1, {{{impact->point, 0}}}};
+}
+
+Patch off_seams(const Blocks& blocks, const Extent& box, const Convex& b, const Patch& patch,
+                float margin) {
+  if (patch.count == 0 || !is_of_a_seam(blocks, box, patch)) return patch;
+  return through_open_face(blocks, box, b, deepest_on_a(patch), margin);
+}
+
+Patch as_it_lies(Patch patch, Float3 moved) {
   patch.ahead = moved;
   for (int n = 0; n < patch.count; ++n) {
     patch.points[n].on_b -= moved;
     patch.points[n].distance -= dot(moved, patch.normal);
   }
+  return patch;
+}
+
+void NarrowPhase::keep(Patch patch, Float3 moved) {
+  if (patch.count == 0) return;
+  patch = as_it_lies(patch, moved);
   for (Patch& kept : patches_) {
     const float step = dot(deepest_on_a(patch) - deepest_on_a(kept), kept.normal);
     if (dot(kept.normal, patch.normal) > 0.9995F && std::abs(step) < 0.01F) {
@@ -94,33 +104,35 @@ const std::vector<Patch>& NarrowPhase::collide(const Shape& a, const Approach& b
     keep(patch, moved);
   };
 
-  if (a.pieces.size() == 1 && b.shape->pieces.size() == 1) {
+  if (a.pieces.size() == 1 && b.shape->pieces.size() == 1 && !a.voxels && !b.shape->voxels) {
     meet(0, 0, b.shape->pieces[0].in(b.frame));
     return patches_;
   }
-  const Extent of_a = a.extent.swept(-b.motion).grown(b.margin).in(b.frame.inverse());
-  b.shape->for_each_piece([&](const Extent& box) { return box.meets(of_a); },
-                          [&](std::uint32_t j) {
-                            const Convex theirs = b.shape->pieces[j].in(b.frame);
-                            const Extent region = theirs.extent().swept(b.motion).grown(b.margin);
-                            a.for_each_piece([&](const Extent& box) { return box.meets(region); },
-                                             [&](std::uint32_t i) { meet(i, j, theirs); });
-                          });
+  const auto has_triangles = [](const Shape& shape) {
+    return !shape.split && has_mesh(shape.source);
+  };
+  if ((a.voxels || b.shape->voxels) && !has_triangles(a) && !has_triangles(*b.shape)) {
+    collide_voxels(a, b);
+    return patches_;
+  }
+  for_each_near_pair(
+      a, b, [&](std::uint32_t i, std::uint32_t j) { meet(i, j, b.shape->pieces[j].in(b.frame)); });
   return patches_;
 }
 
 const std::vector<Patch>& NarrowPhase::collide(const Blocks& a, const Approach& b) {
   patches_.clear();
+  if (b.shape->voxels) {
+    collide_voxels(a, b);
+    return patches_;
+  }
   for (const Convex& local : b.shape->pieces) {
     const Convex placed = local.in(b.frame);
     a.boxes_in(placed.extent().swept(b.motion).grown(b.margin), boxes_);
     for (const Extent& box : boxes_) {
       Convex piece = placed;
-      Patch patch = patch_ahead(Convex::box(box), piece, b);
-      if (patch.count > 0 && is_of_a_seam(a, box, patch)) {
-        patch = through_open_face(a, box, piece, deepest_on_a(patch), b.margin);
-      }
-      keep(patch, piece.frame.origin - placed.frame.origin);
+      const Patch patch = patch_ahead(Convex::box(box), piece, b);
+      keep(off_seams(a, box, piece, patch, b.margin), piece.frame.origin - placed.frame.origin);
     }
   }
   return patches_;

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "physics/blocks.hpp"
-#include "physics/patch.hpp"
+#include "physics/box_axes.hpp"
 #include "physics/shape.hpp"
 
 namespace corrie {
@@ -19,6 +19,29 @@ struct Approach {
   Float3 motion;
 };
 
+// Moves a fast piece to where it hits, if it does, and takes the patch there.
+Patch patch_ahead(const Convex& a, Convex& b, const Approach& approach);
+// Such a patch, with the piece back where it is now.
+Patch as_it_lies(Patch patch, Float3 moved);
+
+// A patch on one of the terrain's boxes, or another in its place if it came from a seam.
+Patch off_seams(const Blocks& blocks, const Extent& box, const Convex& b, const Patch& patch,
+                float margin);
+
+// Calls visit(i, j) for the pieces of a and of b that may meet.
+template <class Visit>
+void for_each_near_pair(const Shape& a, const Approach& b, const Visit& visit) {
+  const Extent of_a = a.extent.swept(-b.motion).grown(b.margin).in(b.frame.inverse());
+  b.shape->for_each_piece(
+      [&](const Extent& box) { return box.meets(of_a); },
+      [&](std::uint32_t j) {
+        const Extent region =
+            b.shape->pieces[j].in(b.frame).extent().swept(b.motion).grown(b.margin);
+        a.for_each_piece([&](const Extent& box) { return box.meets(region); },
+                         [&](std::uint32_t i) { visit(i, j); });
+      });
+}
+
 // Holds only room to work in, so one serves for many pairs.
 class NarrowPhase {
  public:
@@ -28,9 +51,13 @@ class NarrowPhase {
 
  private:
   void keep(Patch patch, Float3 moved);
+  void gather(const Patch& found, Float3 moved);
+  void collide_voxels(const Shape& a, const Approach& b);
+  void collide_voxels(const Blocks& a, const Approach& b);
 
   std::vector<Patch> patches_;
   std::vector<Extent> boxes_;
+  std::vector<BoxMeeting> meetings_;
 };
 
 }  // namespace corrie

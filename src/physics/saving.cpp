@@ -302,8 +302,10 @@ Value Physics::save(Saver& saver) const {
       kinds[id] = at->second;
       if (!fresh) continue;
       colliders.push_back(saver.keep("shape", shape.hash, [&] {
-        return Value{{"collider", to_value(*type_of<Collider>(), &shape.source)},
-                     {"split", shape.split}};
+        Value keys = {{"collider", to_value(*type_of<Collider>(), &shape.source)},
+                      {"split", shape.split}};
+        if (shape.voxels) keys["voxels"] = shape.voxels->save();
+        return keys;
       }));
     }
     const auto [sleeping, sizes] = asleep_in(*this);
@@ -336,8 +338,10 @@ Physics Physics::load(const Reader& link, Loader& loader) {
     std::vector<ShapePtr> colliders;
     for (const Reader& item : page["colliders"].items()) {
       colliders.push_back(loader.share(item, [](const Reader& shape) {
-        return std::make_shared<const Shape>(described<Collider>(shape["collider"]),
-                                             shape["split"].boolean());
+        const auto collider = described<Collider>(shape["collider"]);
+        const auto voxels = shape.find("voxels");
+        return voxels ? std::make_shared<const Shape>(VoxelSolid::load(*voxels), collider)
+                      : std::make_shared<const Shape>(collider, shape["split"].boolean());
       }));
     }
     const auto kinds = unpack<std::uint32_t>(page["shapes"]);

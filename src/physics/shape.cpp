@@ -128,7 +128,11 @@ Shape::Shape(const Collider& collider, bool moving)
     }
   }
   weigh();
+  measure();
+}
 
+// Moves the pieces to the frame of the centre of mass.
+void Shape::measure() {
   std::vector<Node> leaves;
   thickness = endless;
   for (Convex& piece : pieces) {

@@ -9,6 +9,7 @@
 #include "core/hash.hpp"
 #include "corrie/physics.hpp"
 #include "physics/convex.hpp"
+#include "physics/voxel_solid.hpp"
 
 namespace corrie {
 
@@ -17,6 +18,8 @@ class Shape {
   // A mesh that is to move is split into convex parts, and one that is not keeps its triangles.
   // Throws Error for a collider that makes no sense.
   Shape(const Collider& collider, bool moving);
+  // Of the collider it takes all but the geometry.
+  Shape(VoxelSolid solid, const Collider& surface);
   Shape(const Shape&) = delete;
   Shape& operator=(const Shape&) = delete;
 
@@ -35,6 +38,12 @@ class Shape {
   // Whether a point of a triangle lies on none of its edges but those where the mesh is flat.
   [[nodiscard]] bool flat_at(std::uint32_t piece, Float3 point) const;
 
+  // These two are for a shape of voxels.
+  [[nodiscard]] bool meets(const Extent& region) const;
+  // Whether one of its boxes has more solid against the face on that side, near the point.
+  [[nodiscard]] bool covered(std::uint32_t piece, int axis, bool high, Float3 near) const;
+
+  std::unique_ptr<const VoxelSolid> voxels;  // null for any other
   Collider source;
   bool split;  // whether it holds a mesh as convex parts
   Hash hash;   // of those two
@@ -60,10 +69,12 @@ class Shape {
   void add_hull(Hull hull, const Frame& frame);
   void add_mesh(const Geometry& mesh, const Frame& frame);
   void weigh();
+  void measure();
   void grow_tree(std::span<Node> leaves);
 
   std::vector<std::unique_ptr<Hull>> hulls_;
   std::vector<std::uint8_t> flat_edges_;  // three bits for each piece
+  std::vector<std::uint8_t> seams_;       // six bits for each box: the faces that touch another
   std::vector<Node> nodes_;
 };
 

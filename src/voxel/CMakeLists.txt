@@ -23,6 +23,7 @@ corrie_module(voxel
     terrain_heightfield.cpp
     terrain_layers.cpp
     terrain_residency.cpp
+    terrain_runs.cpp
     valley.cpp
     vault.cpp
   USES core

@@ -8,12 +8,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <span>
 #include <vector>
 
 #include "core/function_ref.hpp"
 #include "core/page.hpp"
 #include "corrie/geometry.hpp"
 #include "voxel/chunk.hpp"
+#include "voxel/runs.hpp"
 
 namespace corrie {
 
@@ -124,6 +126,8 @@ class Grid {
 
   // Costs the surface of the region and the detail within it, rather than its volume.
   Edit rewrite(const Rewrite& where, Rule rule);
+  // Gives each run the word of its stuff.
+  Edit write(std::vector<VoxelRun> runs, std::span<const Word> words);
   void put(StackKey key, Page<Stack> stack);
   // Shares the chunks, and the stacks, that are equal.
   void prune();

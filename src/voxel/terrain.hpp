@@ -56,6 +56,8 @@ class Terrain {
   Edit set(const SetVoxels& values);
   // The materials that it has must come first, unchanged.
   void extend(Materials materials) { content_ = make_page<Content>(Content{std::move(materials)}); }
+  // Gives each run its stuff. They lie in columns that are inside, and resident.
+  Edit write(const std::vector<VoxelRun>& runs, std::span<const Stuff> stuffs);
   // Takes the columns under a box out of the world.
   Edit mark_outside(const Box& box);
   // Throws, as the edit itself would, if it is too large.
@@ -71,6 +73,9 @@ class Terrain {
   // In [x][y][z] order. T is std::int32_t or float.
   template <class T>
   void read(Layer layer, const Box& box, std::span<T> out) const;
+  [[nodiscard]] Stuff stuff_at(Int3 at) const;
+  // The solid voxels of boxes that do not overlap.
+  [[nodiscard]] VoxelRuns read(std::span<const Box> boxes) const;
   // The voxels whose value is not zero.
   void for_each(Layer layer, const Box& box, FunctionRef<void(Int3, double)> visit) const;
   // The sum of the biomass layer, at the cost of a look at every distinct chunk.

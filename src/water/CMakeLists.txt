@@ -9,6 +9,7 @@ corrie_module(water
     bodies.cpp
     caves.cpp
     clouds.cpp
+    current.cpp
     drift.cpp
     edits.cpp
     flow.cpp

@@ -55,6 +55,17 @@ Units WaterTouch::take_liquid(Int3 at, Units wanted) {
   return amount;
 }
 
+void WaterTouch::give_soaked(Int3 at, std::int64_t amount) {
+  if (amount <= 0) return;
+  const auto [id, voxel, span] = place(tile_with_air(at), at);
+  if (!span) return cycle_.bury({amount});
+  Tile& tile = cycle_.tiles[id];
+  const auto taken = std::clamp<std::int64_t>(full_voxel - tile.soaked(*span), 0, amount);
+  tile.write_stores().soaked[*span] += static_cast<Units>(taken);
+  if (taken < amount) tile.deposit(*span, {amount - taken});
+  cycle_.note(id, taken < amount ? liquid_moved : heat_moved, 0);
+}
+
 void WaterTouch::give_vapour(std::span<const Breath> breaths) {
   std::vector<std::pair<TileId, std::uint32_t>> by_tile;
   by_tile.reserve(breaths.size());

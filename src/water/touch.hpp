@@ -80,6 +80,8 @@ class WaterTouch {
   // Each returns how much it took.
   Units take_soaked(Int3 at, Units wanted);
   Units take_liquid(Int3 at, Units wanted);
+  // To the ground under the place.
+  void give_soaked(Int3 at, std::int64_t amount);
   // Their latent heat counts as added. What no air can take is given as liquid.
   void give_vapour(std::span<const Breath> breaths);
   // It counts as added, or as removed if it is negative.

@@ -13,6 +13,7 @@ struct Tunable {
   std::string_view name, unit;
   double low, high;
   std::variant<double Constants::*, bool Constants::*, double Climate::*> member;
+  bool hashed_at_default = true;  // not so for one that some saves were made without
 };
 
 std::span<const Tunable> tunables();

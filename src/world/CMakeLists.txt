@@ -6,6 +6,7 @@ corrie_module(world
     bodies_stage.cpp
     bodies_turn.cpp
     bodies_view.cpp
+    breakage.cpp
     checks.cpp
     column_page.cpp
     command_reader.cpp
@@ -22,7 +23,11 @@ corrie_module(world
     life_view.cpp
     log.cpp
     operand.cpp
-    own_commands.cpp placing.cpp
+    own_commands.cpp
+    piece_yard.cpp
+    pieces_follow.cpp
+    pieces_stage.cpp
+    placing.cpp
     realm.cpp
     realm_commands.cpp
     realm_layers.cpp
@@ -44,4 +49,4 @@ corrie_module(world
     table.cpp
     tick.cpp
     world.cpp
-  USES core voxel ecs flavour spatial water light physics life)
+  USES core voxel ecs flavour spatial water light fracture physics life)

@@ -9,6 +9,8 @@
 #include <vector>
 
 #include "core/page.hpp"
+#include "corrie/pieces.hpp"
+#include "fracture/buffeting.hpp"
 #include "physics/physics.hpp"
 #include "world/flavour_shapes.hpp"
 
@@ -27,6 +29,7 @@ struct Bodies {
   void hand_over(std::span<const Entity> from, std::span<const Entity> to);
 
   Physics physics;
+  std::vector<Blow> blows;  // of this tick, for its fracture stage to take
 
   // Caches. Each entity that has a BodyState or a Joint is listed once it has been followed, with
   // nowhere if it has nothing in the simulation, so that a count shows whether any has gone.
@@ -40,13 +43,14 @@ class Follower {
  public:
   // The page is made when it is first needed, and written only if something differs.
   Follower(Page<Bodies>& bodies, Entities& entities, const Flavours& flavours,
-           FlavourShapes& shapes, RealmIndex realm, double gravity)
+           FlavourShapes& shapes, RealmIndex realm, double gravity, const Terrain& terrain)
       : page_(bodies),
         entities_(entities),
         flavours_(flavours),
         shapes_(shapes),
         realm_(realm),
-        gravity_(gravity) {}
+        gravity_(gravity),
+        terrain_(terrain) {}
 
   // All that has changed since the world's clock showed that tick. An entity that cannot be a body
   // as it is is an Error, once the others have been followed.
@@ -64,6 +68,8 @@ class Follower {
   [[nodiscard]] std::vector<Entity> changed_since(std::uint64_t since) const;
   void follow_row(Entity entity);
   void follow_body(Entity entity, const ShapePtr& shape, const RigidBody* rigid);
+  // Unless its voxels may have changed, it keeps the shape that it has.
+  void follow_piece(Entity entity, bool reshaped);
   void follow_robot(Entity entity, const Robot& model, bool same_model);
   void follow_joint(Entity entity, const Joint* joint);
   void follow_joints(std::uint64_t since);
@@ -80,6 +86,7 @@ class Follower {
   FlavourShapes& shapes_;
   RealmIndex realm_;
   double gravity_;
+  const Terrain& terrain_;
   std::exception_ptr failure_;
 };
 
@@ -90,8 +97,8 @@ class BodyTurn {
            const Terrain& terrain);
 
   [[nodiscard]] bool idle() const { return bodies_ == nullptr; }
-  // Takes more steps for more time, and never longer ones.
-  void run(Surroundings around, double tick_seconds, std::uint64_t ticks);
+  // Takes more steps for more time, and never longer ones. Only pieces need buffeting.
+  void run(Surroundings around, double tick_seconds, std::uint64_t ticks, Buffeting* buffeting);
   void publish(Entities& entities, double gravity);
 
  private:

@@ -187,6 +187,7 @@ void Follower::follow_row(Entity entity) {
   if (const auto* model = entities_.get<Robot>(entity); model != nullptr && ours) {
     return follow_robot(entity, *model, false);
   }
+  if (entities_.get<PieceVoxels>(entity) != nullptr) return follow_piece(entity, false);
   std::optional<RigidBody> rigid;
   if (const auto* own = entities_.get<RigidBody>(entity); own != nullptr && ours) {
     rigid = as_walked(*own, entities_.get<Character>(entity));
@@ -273,7 +274,8 @@ void Follower::follow(Entity entity) {
   }
   const auto* joint = entities_.get<Joint>(entity);
   const bool solid = entities_.get<BodyState>(entity) != nullptr;
-  if (solid && entities_.get<Robot>(entity) == nullptr &&
+  const bool is_piece = entities_.get<PieceVoxels>(entity) != nullptr;
+  if (solid && !is_piece && entities_.get<Robot>(entity) == nullptr &&
       entities_.get<RigidBody>(entity) != nullptr &&
       flavours_.get<Collider>(or_default(entities_.get<FlavourId>(entity))) == nullptr) {
     throw Error("a rigid_body needs a flavour that has a collider");
@@ -292,6 +294,7 @@ void Follower::follow(Entity entity) {
       }
     }
   }
+  if (solid && is_piece) follow_piece(entity, true);
   solid ? follow_row(entity) : forget(entity);
   follow_joint(entity, joint);
   follow_sleep(entity);
@@ -347,6 +350,11 @@ void Follower::follow(std::uint64_t since) {
   for (const Entity entity : changed) {
     keep_going(entity, [&] { follow_robot(entity, *entities_.get<Robot>(entity), true); });
   }
+
+  changed.clear();
+  rows().since(since).with<BodyState>().changed<PieceVoxels>().each(
+      [&](Entity entity) { changed.push_back(entity); });
+  for (const Entity entity : changed) keep_going(entity, [&] { follow_piece(entity, true); });
   if (solid != bodies().ids.size()) forget_the_gone();
   follow_joints(since);
   if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));

@@ -4,6 +4,7 @@
 
 #include "ecs/realm_rows.hpp"
 #include "ecs/store.hpp"
+#include "life/columns.hpp"
 #include "world/bodies.hpp"
 #include "world/checks.hpp"
 #include "world/entity_commands.hpp"
@@ -13,19 +14,28 @@ namespace {
 
 using State = World::State;
 
+bool has_pieces(const Entities& entities, RealmIndex index) {
+  const detail::Store& store = entities.store();
+  return !store.tables.in(index).empty() && RealmColumn<PieceVoxels>(store, index).count() > 0;
+}
+
 bool may_have_bodies(State& state, RealmIndex index) {
   const RealmSlot& slot = state.realms[index];
   return slot.in_use() &&
-         (slot.realm->bodies() ||
+         (slot.realm->bodies() || has_pieces(state.population.entities, index) ||
           (state.shapes.any_in(state.population.flavours) &&
            state.population.entities.query().in(index).with<BodyState>().count() > 0));
 }
 
 Follower follower(State& state, RealmIndex index) {
   Realm& realm = state.realms.write(index).realm.write();
-  return {
-      realm.bodies(), state.population.entities,          state.population.flavours, state.shapes,
-      index,          realm.settings()->constants.gravity};
+  return {realm.bodies(),
+          state.population.entities,
+          state.population.flavours,
+          state.shapes,
+          index,
+          realm.settings()->constants.gravity,
+          realm.terrain()};
 }
 
 void follow(State& state, RealmIndex index, Entity entity) {
@@ -59,7 +69,7 @@ bool is_risky(const State& state, const Schedule::Entry& entry) {
   const auto* const set = std::get_if<Set>(&entry.action);
   if (spawn == nullptr && set == nullptr)
     return std::holds_alternative<SetFlavour>(entry.action) || flavour_made_by(entry.action);
-  for (const char* key : {"joint", "robot", "joints", "character", "vehicle"}) {
+  for (const char* key : {"joint", "robot", "joints", "character", "vehicle", "voxels", "piece"}) {
     if ((spawn != nullptr ? spawn->values : set->values).find(key) != nullptr) return true;
   }
   if (set != nullptr) return set->flavour || set->values.find("rigid_body") != nullptr;
@@ -67,13 +77,17 @@ bool is_risky(const State& state, const Schedule::Entry& entry) {
   const FlavourId flavour = flavours.find(spawn->flavour);
   const auto* const collider = flavours.get<Collider>(flavour);
   if (flavours.get<Joint>(flavour) != nullptr || flavours.get<Vehicle>(flavour) != nullptr ||
-      flavours.get<Robot>(flavour) != nullptr)
+      flavours.get<Robot>(flavour) != nullptr || flavours.get<PieceVoxels>(flavour) != nullptr)
     return true;
   if (collider != nullptr) return has_mesh(*collider);
   return flavours.get<RigidBody>(flavour) != nullptr || spawn->values.find("rigid_body") != nullptr;
 }
 
 }  // namespace
+
+void follow_entity(State& state, RealmIndex index, Entity entity) {
+  follow(state, index, entity);
+}
 
 void follow_bodies(State& state, std::span<const RealmIndex> realms) {
   std::exception_ptr failure;
@@ -106,10 +120,12 @@ void move_bodies(State& state, std::span<const RealmIndex> realms, std::uint64_t
   state.jobs.for_each(turns.size(), [&](std::size_t n) {
     auto& [index, turn] = turns[n];
     const RealmSlot& slot = state.realms[index];
+    Buffeting buffeting(slot.realm->water().cycle(), slot.realm->setting(state.jobs));
     turn.run({.terrain = &slot.realm->terrain(),
               .gravity = static_cast<float>(gravity_in(index)),
               .jobs = state.jobs},
-             1 / slot.realm->tick_rate(), slot.pace.owed(tick));
+             1 / slot.realm->tick_rate(), slot.pace.owed(tick),
+             has_pieces(entities, index) ? &buffeting : nullptr);
   });
   for (auto& [index, turn] : turns) turn.publish(entities, gravity_in(index));
 }

@@ -10,6 +10,9 @@ namespace corrie {
 // Makes the bodies of those realms agree with their entities. Costs nothing in a world with none.
 void follow_bodies(World::State& state, std::span<const RealmIndex> realms);
 
+// The same for one entity, which may have gone.
+void follow_entity(World::State& state, RealmIndex index, Entity entity);
+
 // Moves them through the ticks that each realm is owed by that one.
 void move_bodies(World::State& state, std::span<const RealmIndex> realms, std::uint64_t tick);
 

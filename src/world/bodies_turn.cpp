@@ -66,7 +66,8 @@ BodyTurn::BodyTurn(Page<Bodies>& bodies, const Entities& entities, RealmIndex re
   }
 }
 
-void BodyTurn::run(Surroundings around, double tick_seconds, std::uint64_t ticks) {
+void BodyTurn::run(Surroundings around, double tick_seconds, std::uint64_t ticks,
+                   Buffeting* buffeting) {
   const double steps = std::max(least_steps, std::ceil(tick_seconds * steps_a_second - 1e-9));
   around.seconds = static_cast<float>(tick_seconds / steps);
   Physics& physics = bodies_->physics;
@@ -74,8 +75,9 @@ void BodyTurn::run(Surroundings around, double tick_seconds, std::uint64_t ticks
     for (auto& [id, character] : characters_) walk(character, physics, id, around);
     for (auto& [id, vehicle] : vehicles_) drive(vehicle, physics, id, around);
     if (physics.at_rest() && characters_.empty()) break;
-    physics.step(around);
+    buffeting != nullptr ? buffeting->step(physics, around) : physics.step(around);
   }
+  if (buffeting != nullptr) bodies_->blows = buffeting->blows();
   for (auto& [id, character] : characters_) character.jump = false;
 }
 

@@ -53,6 +53,11 @@ class Check {
     within("amount", humidify.amount, 0, full_voxel);
   }
 
+  void operator()(const Explode& explosion) const {
+    check_edit(Ball{explosion.centre, explosion.radius}, material::air);
+    within("speed", explosion.speed, 0, 1000);
+  }
+
   void operator()(const Pour& pour) const {
     check_wetting(pour.region);
     within("amount", pour.amount, 0, full_voxel);
@@ -208,13 +213,13 @@ class Check {
 
 std::string_view op_of(const Action& action) {
   constexpr std::array ops = {
-      "fill",     "set_voxels", "pour",           "pour",         "drain",       "rain",
-      "spring",   "sink",       "pump",           "heat",         "tune",        "spawn",
-      "set",      "destroy",    "create_flavour", "copy_flavour", "set_flavour", "delete_flavour",
-      "teleport", "open_realm", "set_realm",      "reset_realm",  "empty_realm", "close_realm",
-      "pin",      "unpin",      "wake",           "reseed",       "set_edges",   "call",
-      "move",     "act",        "effect",         "ignite",       "scatter",     "fling",
-      "place",    "humidify",   "push",           "set_streaming"};
+      "fill",     "set_voxels", "pour",           "pour",          "drain",       "rain",
+      "spring",   "sink",       "pump",           "heat",          "tune",        "spawn",
+      "set",      "destroy",    "create_flavour", "copy_flavour",  "set_flavour", "delete_flavour",
+      "teleport", "open_realm", "set_realm",      "reset_realm",   "empty_realm", "close_realm",
+      "pin",      "unpin",      "wake",           "reseed",        "set_edges",   "call",
+      "move",     "act",        "effect",         "ignite",        "scatter",     "fling",
+      "place",    "humidify",   "push",           "set_streaming", "explode"};
   static_assert(ops.size() == std::variant_size_v<Action>);
   return ops.at(action.index());
 }

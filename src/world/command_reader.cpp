@@ -42,6 +42,12 @@ Action read_set_voxels(const Reader& table) {
   return set;
 }
 
+Action read_explode(const Reader& table) {
+  Explode explosion = {table["centre"].vec3(), table["radius"].number()};
+  if (const auto speed = table.find("speed")) explosion.speed = speed->number();
+  return explosion;
+}
+
 Action read_pour(const Reader& table) {
   const auto amount = table.find("amount");
   const auto depth = table.find("depth");
@@ -232,6 +238,7 @@ std::vector<Op> all_ops() {
       {"spawn", read_spawn, false, {"flavour", "position", "rotation", "name", "values"}},
       {"set", read_set, false, {"entity", "values", "remove", "flavour", "keep_values"}},
       {"destroy", read_destroy, false, {"entity"}},
+      {"explode", read_explode, false, {"centre", "radius", "speed"}},
       {"push", read_push, false, {"entity", "impulse"}},
       {"create_flavour", read_create_flavour, false, {"name", "values"}},
       {"copy_flavour", read_copy_flavour, false, {"flavour", "name"}},

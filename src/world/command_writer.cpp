@@ -43,6 +43,9 @@ Value keys(const SetVoxels& c) {
                               {"state", or_null(c.state)},
                               {"gradient", or_null(c.gradient)}});
 }
+Value keys(const Explode& c) {
+  return {{"centre", c.centre}, {"radius", c.radius}, {"speed", c.speed}};
+}
 Value keys(const PlaceModel& c) {
   return keys_of(c);
 }

@@ -10,6 +10,7 @@
 #include "world/entity_commands.hpp"
 #include "world/life_commands.hpp"
 #include "world/own_commands.hpp"
+#include "world/pieces_stage.hpp"
 #include "world/realm_commands.hpp"
 #include "world/realm_keys.hpp"
 #include "world/streaming_stage.hpp"
@@ -145,6 +146,7 @@ Outcome perform_alone(World& world, const Schedule::Entry& entry) {
     }
     state.realms.write(index).catch_up(state.tick(), state.jobs);
     perform_on_land(state, index, entry.action);
+    reach_pieces(state, index, entry.action);
   });
   return outcome;
 }

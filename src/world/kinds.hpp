@@ -13,7 +13,7 @@ concept OneOf = (std::same_as<T, Others> || ...);
 
 template <class T>
 concept LandAction = OneOf<T, Fill, SetVoxels, Pour, PourDepth, Drain, Rain, Spring, Sink, Pump,
-                           Heat, Tune, SetEdges, PlaceModel, Humidify, SetStreaming>;
+                           Heat, Tune, SetEdges, PlaceModel, Humidify, SetStreaming, Explode>;
 
 template <class T>
 concept LifeAction = OneOf<T, Move, Act, Afflict, Ignite, Scatter, Fling>;

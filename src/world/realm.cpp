@@ -8,6 +8,7 @@
 #include "life/life.hpp"
 #include "water/weather.hpp"
 #include "world/bodies.hpp"
+#include "world/breakage.hpp"
 #include "world/kinds.hpp"
 #include "world/placing.hpp"
 #include "world/streaming.hpp"
@@ -17,14 +18,26 @@ namespace corrie {
 struct Realm::Perform {
   Realm& realm;
   Setting setting;
+  bool building;
 
   void operator()(const Fill& fill) const {
-    pass_on(realm.terrain_.fill(fill.region, realm.terrain_.materials().id(fill.material)));
+    reshape(realm.terrain_.fill(fill.region, realm.terrain_.materials().id(fill.material)),
+            fill.region);
   }
-  void operator()(const SetVoxels& set) const { pass_on(realm.terrain_.set(set)); }
+  void operator()(const SetVoxels& set) const {
+    realm.pass_on(realm.terrain_.set(set), setting);
+    realm.weigh_again(set.region.bounds());
+  }
+  void operator()(const Explode& explosion) const {
+    const Ball ball = {explosion.centre, explosion.radius};
+    const Edit edit = realm.terrain_.fill(ball, material::air);
+    realm.undermine(edit, ball, setting);
+    realm.weigh_again(edit.bounds);
+  }
   void operator()(const PlaceModel& place) const {
     const ModelPlacement placement(place);
-    pass_on(placement.stamp_solid(realm.terrain_));
+    const Edit edit = placement.stamp_solid(realm.terrain_);
+    reshape(edit, edit.bounds);
     placement.for_each_command(realm.terrain_,
                                [&](const Action& part) { std::visit(*this, part); });
   }
@@ -61,7 +74,15 @@ struct Realm::Perform {
   }
 
   [[nodiscard]] Water& water() const { return realm.write_water(); }
-  void pass_on(const Edit& edit) const { realm.pass_on(edit, setting); }
+  // Until its first tick a program may add to a realm in any order, as a scene does.
+  void reshape(const Edit& edit, const Region& region) const {
+    if (building || (realm.tick_ == 0 && edit.removed == 0)) {
+      realm.pass_on(edit, setting);
+    } else {
+      realm.undermine(edit, region, setting);
+    }
+    realm.weigh_again(edit.bounds);
+  }
 };
 
 Realm::Realm(Terrain terrain, Page<Settings> settings, Edges edges, double tick_rate,
@@ -86,10 +107,10 @@ Realm& Realm::operator=(const Realm& other) = default;
 Realm& Realm::operator=(Realm&& other) noexcept = default;
 Realm::~Realm() = default;
 
-void Realm::perform(const Action& action, const Jobs& jobs) {
+void Realm::perform(const Action& action, const Jobs& jobs, bool building) {
   const bool was_dry = !water_;
   try {
-    std::visit(Perform{*this, setting(jobs)}, action);
+    std::visit(Perform{*this, setting(jobs), building}, action);
   } catch (const Error&) {
     if (was_dry) water_ = {};
     throw;
@@ -107,7 +128,10 @@ void Realm::step_life(Entities& entities, const Flavours& flavours, const Jobs& 
                       std::uint64_t behind, std::uint64_t visited, Deferred& later) {
   Setting then = setting(jobs);
   then.tick = tick_ - std::min(behind, tick_);
-  const auto tell = [&](const Edit& edit) { pass_on(edit, setting(jobs)); };
+  const auto tell = [&](const Edit& edit) {
+    edit.removed > 0 ? undermine(edit, edit.bounds, setting(jobs)) : pass_on(edit, setting(jobs));
+    weigh_again(edit.bounds);
+  };
   corrie::step_life({then, terrain_, water_, write_life(), tell}, entities, flavours, visited,
                     later);
 }
@@ -125,6 +149,12 @@ void Realm::pass_on(const Edit& edit, const Setting& setting) {
   if (life_) write_life().light.update(terrain_, edit.bounds);
   if (bodies_) disturb_bodies(edit.bounds);
   loosen(find_loosened(terrain_, edit.bounds));
+  if (breakage_) write_breakage().connectivity.changed(edit.bounds);
+}
+
+void Realm::undermine(const Edit& edit, const Region& region, const Setting& setting) {
+  pass_on(edit, setting);
+  if (edit.changed > 0) write_breakage().connectivity.edited(terrain_, region, edit);
 }
 
 void Realm::set_settings(Page<Settings> settings) {
@@ -132,13 +162,16 @@ void Realm::set_settings(Page<Settings> settings) {
     Physics& physics = bodies_.write().physics;
     for (BodyId id = 1; id < physics.bodies.size(); ++id) physics.wake(id);
   }
+  const bool was_weighing = settings_->constants.overloading;
   settings_ = std::move(settings);
+  if (!was_weighing) weigh_again(terrain_.bounds());
   if (water_) water_.write().retune();
 }
 
 bool Realm::at_rest(const Jobs& jobs) const {
   if (life_ && life_->is_restless(terrain_)) return false;
   if (bodies_ && !bodies_->physics.at_rest()) return false;
+  if (may_break()) return false;
   return !needs_water(jobs) || water().at_rest(setting(jobs));
 }
 
@@ -148,6 +181,7 @@ void Realm::hash_into(Hasher& hasher) const {
   if (life_) hasher.add(life_.hash());
   if (bodies_ && bodies_->physics.bodies.size() > 1) hasher.add(bodies_.hash());
   if (streaming_) hasher.add(streaming_.hash());
+  if (breakage_ && !breakage_->blank()) hasher.add(breakage_.hash());
 }
 
 const LifeBooks* Realm::life() const {

@@ -5,6 +5,7 @@
 #include "life/life.hpp"
 #include "spatial/occupancy.hpp"
 #include "world/bodies.hpp"
+#include "world/pieces_stage.hpp"
 #include "world/state.hpp"
 #include "world/streaming.hpp"
 #include "world/streaming_stage.hpp"
@@ -72,13 +73,19 @@ const Climate& RealmView::climate() const {
 WaterLedger RealmView::water_ledger() const {
   WaterLedger ledger = realm().water().water_ledger();
   const WaterLedger living = water_ledger_of(audit_of(world_, id_));
-  ledger.bound += living.bound;
-  ledger.added += living.added;
-  ledger.removed += living.removed;
+  for (const WaterLedger& part : {living, count_pieces(world_->state(), id_.index).water}) {
+    ledger.bound += part.bound;
+    ledger.added += part.added;
+    ledger.removed += part.removed;
+  }
   return ledger;
 }
 BiomassLedger RealmView::biomass_ledger() const {
-  return biomass_ledger_of(audit_of(world_, id_), realm().terrain());
+  BiomassLedger ledger = biomass_ledger_of(audit_of(world_, id_), realm().terrain());
+  const Total timber = count_pieces(world_->state(), id_.index).biomass;
+  ledger.dead += timber;
+  ledger.added += timber;
+  return ledger;
 }
 std::vector<Headcount> RealmView::populations() const {
   static_cast<void>(realm());
@@ -93,6 +100,7 @@ EnergyLedger RealmView::energy_ledger() const {
 bool RealmView::at_rest() const {
   if (slot_of(world_, id_).pace.dormant) return true;
   return !observers_have_moved(world_->state(), id_.index) &&
+         !pieces_pending(world_->state(), id_.index) &&
          movers_rest(audit_of(world_, id_), realm().terrain()) &&
          realm().at_rest(world_->state().jobs);
 }
@@ -115,7 +123,8 @@ Summary RealmView::summary() const {
       .biomass = biomass_ledger(),
       .populations = populations(),
       .bodies = realm().bodies() ? realm().bodies()->count() : 0,
-      .columns = columns()};
+      .columns = columns(),
+      .body_voxels = count_pieces(world_->state(), id_.index).voxels};
 }
 
 const std::optional<Bounds>& RealmView::entity_bounds() const {

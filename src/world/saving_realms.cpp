@@ -5,6 +5,7 @@
 #include "life/books.hpp"
 #include "water/tuning.hpp"
 #include "world/bodies.hpp"
+#include "world/breakage.hpp"
 #include "world/realm_keys.hpp"
 #include "world/streaming.hpp"
 
@@ -140,6 +141,7 @@ Value Realm::save(Saver& saver) const {
     sections["streaming"] =
         saver.keep("streaming", streaming_.hash(), [&] { return streaming_->save(saver); });
   }
+  if (breakage_ && !breakage_->blank()) sections["breakage"] = breakage_->save(saver);
   unknown_.save(sections, saver);
   return sections;
 }
@@ -163,16 +165,19 @@ Realm Realm::load(const Reader& sections, Loader& loader, const Jobs& jobs,
   if (const auto link = sections.find("bodies")) {
     realm.bodies_ = make_page<Bodies>(Physics::load(*link, loader));
   }
+  if (const auto link = sections.find("breakage")) {
+    realm.breakage_ = make_page<Breakage>(Breakage::load(*link, loader, realm.terrain_));
+  }
   if (const auto link = sections.find("streaming")) {
     realm.streaming_ = make_page<Streaming>(loader.load(*link, [&](const Reader& page) {
       return Streaming::load(page, loader, realm.terrain_, vault);
     }));
   }
   require_sound(!realm.streaming_ == !realm.terrain_.residency(), "the streaming of a realm");
-  realm.unknown_ = {
-      sections,
-      {"bodies", "clock", "edges", "constants", "terrain", "water", "life", "streaming"},
-      loader};
+  realm.unknown_ = {sections,
+                    {"bodies", "breakage", "clock", "edges", "constants", "terrain", "water",
+                     "life", "streaming"},
+                    loader};
   return realm;
 }
 

@@ -19,6 +19,7 @@ class Digest {
     add(c.region, c.solid, c.biomass, c.mass, c.min_speed, c.max_speed, c.load_capacity,
         c.direction, c.stackable, c.state, c.gradient);
   }
+  void operator()(const Explode& c) { add(Ball{c.centre, c.radius}, c.speed); }
   void operator()(const PlaceModel& c) { add(hash_of(c)); }
   void operator()(const OneOf<Pour, Humidify> auto& c) { add(c.region, c.amount); }
   void operator()(const PourDepth& c) { add(c.depth); }

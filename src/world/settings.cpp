@@ -72,7 +72,15 @@ Settings Settings::tuned(const Tune& tune) const {
 }
 
 void Settings::hash_into(Hasher& hasher) const {
-  for (const Tunable& key : tunables()) hasher.add(value_of(*this, key));
+  static const Settings defaults;
+  for (const Tunable& key : tunables()) {
+    const double value = value_of(*this, key);
+    if (key.hashed_at_default) {
+      hasher.add(value);
+    } else if (value != value_of(defaults, key)) {
+      hasher.add_all(key.name).add(value);
+    }
+  }
 }
 
 Tune Tune::from(const Value& table) {

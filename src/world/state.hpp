@@ -25,6 +25,8 @@ struct World::State {
   // the hash. So each name is swapped for a number.
   Page<std::map<std::string, std::size_t>> source_numbers;
 
+  bool building = false;  // while a scene's commands that have no tick are given
+
   // These have no bearing on any result.
   Jobs jobs;
   std::shared_ptr<Vault> vault;  // with none, columns that are not resident stay in memory

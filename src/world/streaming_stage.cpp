@@ -60,6 +60,8 @@ Footprint footprint_of(const Action& action, const Terrain& terrain) {
           return {bounds, true};
         } else if constexpr (std::same_as<T, Scatter>) {
           return {command.region.value_or(bounds)};
+        } else if constexpr (std::same_as<T, Explode>) {
+          return {Ball{command.centre, command.radius}};
         } else if constexpr (std::same_as<T, PlaceModel>) {
           return {.region = ModelPlacement(command).bounds(), .displaces = true};
         } else if constexpr (requires { Region(command.region); }) {
@@ -99,7 +101,7 @@ void change_land(State& state, RealmIndex index, FunctionRef<void(Realm&, Stream
 }
 
 void perform_within(Realm& realm, Streamer& streamer, Action action, const Box& part,
-                    const Jobs& jobs) {
+                    const State& state) {
   if (const auto* const pour = std::get_if<PourDepth>(&action)) {
     return streamer.pour_depth(pour->depth, part);
   }
@@ -108,12 +110,12 @@ void perform_within(Realm& realm, Streamer& streamer, Action action, const Box& 
         if constexpr (Divisible<T>) command.region = part;
       },
       action);
-  realm.perform(action, jobs);
+  realm.perform(action, state.jobs, state.building);
 }
 
 // Columns that have never been stored are dry, so there is nothing in them to drain.
 void sweep_over(Realm& realm, Streamer& streamer, const Action& action, const Footprint& footprint,
-                const Jobs& jobs) {
+                const State& state) {
   const Box box = footprint.region.bounds().clipped(realm.terrain().bounds());
   require_within(box, max_edit_stacks, "divide it among several commands");
   const auto do_part = [&](const Box& part) {
@@ -122,7 +124,7 @@ void sweep_over(Realm& realm, Streamer& streamer, const Action& action, const Fo
       std::erase_if(keys, [&](StackKey key) { return !realm.streaming()->stored(key); });
     }
     streamer.bring(keys);
-    perform_within(realm, streamer, action, part, jobs);
+    perform_within(realm, streamer, action, part, state);
     streamer.trim();
   };
   if (columns_under(box) <= columns_under({{}, {sweep_side, 1, sweep_side}})) return do_part(box);
@@ -159,13 +161,13 @@ void perform_on_land(State& state, RealmIndex index, const Action& action) {
   const Footprint footprint = footprint_of(action, terrain);
   const Box box = footprint.region.bounds().clipped(terrain.bounds());
   if (box.empty() || terrain.resident(footprint.needed_for(box, terrain))) {
-    return state.realms.write(index).realm.write().perform(action, state.jobs);
+    return state.realms.write(index).realm.write().perform(action, state.jobs, state.building);
   }
   change_land(state, index, [&](Realm& realm, Streamer& streamer) {
-    if (footprint.divisible) return sweep_over(realm, streamer, action, footprint, state.jobs);
+    if (footprint.divisible) return sweep_over(realm, streamer, action, footprint, state);
     require_within(box, most_at_once, "use a box, or several commands");
     streamer.bring(stacks_under(footprint.needed_for(box, realm.terrain())));
-    realm.perform(action, state.jobs);
+    realm.perform(action, state.jobs, state.building);
     streamer.trim();
   });
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/fields.hpp"
+#include "corrie/pieces.hpp"
 #include "corrie/world.hpp"
 #include "world/condition.hpp"
 #include "world/rows.hpp"
@@ -53,7 +54,8 @@ EntityTable::EntityTable(const World& world, const Selection& selection)
   for (const std::string_view name : part_names(schema)) {
     const Definition* const part = &schema[name];
     const auto has = [&](Entity entity) { return rows.find(entity, *part) != nullptr; };
-    const bool bulky = part->type == type_of<Robot>();  // and so shown only if it is asked for
+    // These are shown only if they are asked for.
+    const bool bulky = part->type == type_of<Robot>() || part->type == type_of<PieceVoxels>();
     if (std::ranges::count(required, part) > 0 || (!bulky && std::ranges::any_of(rows_, has))) {
       shown_.push_back(part);
     }

@@ -8,6 +8,7 @@
 #include "world/bodies_stage.hpp"
 #include "world/dispatch.hpp"
 #include "world/life_stage.hpp"
+#include "world/pieces_stage.hpp"
 #include "world/realm_commands.hpp"
 #include "world/streaming_stage.hpp"
 
@@ -54,6 +55,10 @@ class Round final : public detail::Host {
     keep_going([&] { move_bodies(state_, due_, tick_); });
   }
 
+  void run_fracture() {
+    keep_going([&] { fracture(state_, due_, tick_, later_); });
+  }
+
   void run_land() {
     std::vector<RealmSlot*> slots;
     slots.reserve(due_.size());
@@ -62,6 +67,7 @@ class Round final : public detail::Host {
       slots[at]->pace.visited = tick_;
       slots[at]->catch_up(tick_, state_.jobs);
     }));
+    keep_going([&] { stir_pieces(state_, due_); });
   }
 
   // A realm that sleeps at this fence and is entered at it ends up awake.
@@ -137,6 +143,7 @@ void run_tick(World& world) {
   round.run_systems();
   round.run_life();
   round.run_bodies();
+  round.run_fracture();
   round.run_land();
   round.end();
 }

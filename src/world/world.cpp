@@ -13,6 +13,7 @@
 #include "world/bodies.hpp"
 #include "world/dispatch.hpp"
 #include "world/founding.hpp"
+#include "world/pieces_stage.hpp"
 #include "world/state.hpp"
 #include "world/tick.hpp"
 
@@ -228,9 +229,11 @@ std::vector<Headcount> World::populations() const {
 
 Summary World::summary() const {
   std::int64_t solid_voxels = 0;
+  std::int64_t body_voxels = 0;
   std::size_t bodies = 0;
   ColumnCounts columns;
   for_each_realm(state_->realms, [&](RealmIndex index, const RealmSlot& slot) {
+    body_voxels += count_pieces(*state_, index).voxels;
     solid_voxels += slot.realm->terrain().solid_voxels();
     const ColumnCounts own = realm(RealmId{index, slot.generation}).columns();
     columns = {columns.loaded + own.loaded, columns.stored + own.stored,
@@ -250,7 +253,8 @@ Summary World::summary() const {
           .biomass = biomass_ledger(),
           .populations = populations(),
           .bodies = bodies,
-          .columns = columns};
+          .columns = columns,
+          .body_voxels = body_voxels};
 }
 
 }  // namespace corrie

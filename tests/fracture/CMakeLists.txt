@@ -1,3 +1,3 @@
 corrie_test(fracture
-  SOURCES connectivity_test.cpp loads_test.cpp
+  SOURCES connectivity_test.cpp loads_test.cpp pieces_test.cpp
   USES fracture)

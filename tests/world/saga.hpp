@@ -213,6 +213,30 @@ class Saga {
     }
   }
 
+  Action on_pieces() {
+    const Int3 at = voxel();
+    switch (below(5)) {
+      case 0:
+        return Explode{{1. * at.x, at.y + 0.5, 1. * at.z}, 1.5 + below(3), 1. * below(20)};
+      case 1:
+        return Tune{{{"settle_after", 0.2 * below(3)},
+                     {"overloading", below(4) == 0},
+                     {"fracture_budget", below(3) == 0 ? 20 : 1e5}}};
+      case 2:
+        return Fill{Box{{at.x, 13, at.z}, {at.x + 4, 15, at.z + 3}},
+                    below(2) == 0 ? "ice" : "soil"};
+      case 3:
+        return Teleport{name("log"), name("room"), Vec3{9, 12, 9}};
+      default:
+        const Value log = {{"high", Int3{5, 1, 2}}, {"material", material::wood}};
+        return Spawn{"",
+                     Vec3{1. * at.x, 12, 1. * at.z},
+                     {},
+                     name("log"),
+                     {{"voxels", {{"boxes", Value::array({log})}}}}};
+    }
+  }
+
   Action on_realms() {
     switch (below(12)) {
       case 0:
@@ -253,7 +277,7 @@ class Saga {
   void meddle(World& world) {
     constexpr std::array subjects = {&Saga::on_voxels,   &Saga::on_voxels, &Saga::on_entities,
                                      &Saga::on_entities, &Saga::on_life,   &Saga::on_realms,
-                                     &Saga::on_bodies};
+                                     &Saga::on_bodies,   &Saga::on_pieces};
     Command command = {(this->*subjects.at(below(subjects.size())))()};
     if (below(4) == 0) command.tick = world.tick() + below(25);
     if (below(3) == 0) command.realm = below(2) == 0 ? "cellar" : name("room");
