@@ -153,6 +153,7 @@ std::vector<Triangle> behind(const std::vector<Triangle>& surface, Double3 norma
 std::optional<Hull> hull_of(std::span<const Vec3> given) {
   if (given.size() < 4) return std::nullopt;
   Points points;
+  points.reserve(given.size());
   for (const Vec3 point : given) points.push_back(Double3::of(point));
   const double size = furthest(points, [&](Double3 p) { return length(p - points[0]); }).second;
   const double tolerance = 1e-5 * size;

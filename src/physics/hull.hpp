@@ -31,7 +31,7 @@ struct Hull {
 
 // Adds the outermost points first, so a hull that would have too many loses its finest detail.
 // None if the points are flat.
-std::optional<Hull> hull_of(std::span<const Vec3> points);
+std::optional<Hull> hull_of(std::span<const Vec3> given);
 
 using Triangle = std::array<Double3, 3>;
 

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "core/archive.hpp"
+#include "core/binary.hpp"
 #include "core/fields.hpp"
 #include "physics/physics.hpp"
 
@@ -17,6 +18,8 @@ struct Column {
   std::string_view name;
   Member T::*member;
 };
+template <class T, class Member>
+Column(const char*, Member T::*) -> Column<T, Member>;
 
 constexpr auto columns_of(const Body* /*tag*/) {
   return std::tuple{
@@ -272,6 +275,13 @@ Articulation load_robot(const Reader& from, Loader& loader) {
   return robot;
 }
 
+// The records index each other in too many ways to check one by one.
+Hash checksum_of(const Value& records) {
+  std::string bytes;
+  encode(records, bytes);
+  return Hasher().add_all(bytes).result();
+}
+
 }  // namespace
 
 void Physics::hash_into(Hasher& hasher) const {
@@ -311,19 +321,24 @@ Value Physics::save(Saver& saver) const {
     const auto [sleeping, sizes] = asleep_in(*this);
     Value::Array machines;
     for (const Articulation& robot : robots) machines.push_back(save_robot(robot, saver));
-    return Value(Value::Table{{"bodies", pack_records(bodies)},
-                              {"shapes", pack(kinds)},
-                              {"colliders", std::move(colliders)},
-                              {"joints", pack_records(joints)},
-                              {"awake", save_island(awake_in(*this))},
-                              {"sleeping", save_island(sleeping)},
-                              {"islands", pack(sizes)},
-                              {"robots", std::move(machines)}});
+    Value records(Value::Table{{"bodies", pack_records(bodies)},
+                               {"shapes", pack(kinds)},
+                               {"colliders", std::move(colliders)},
+                               {"joints", pack_records(joints)},
+                               {"awake", save_island(awake_in(*this))},
+                               {"sleeping", save_island(sleeping)},
+                               {"islands", pack(sizes)},
+                               {"robots", std::move(machines)}});
+    const Hash checksum = checksum_of(records);
+    return Value{{"checksum", pack_bits(checksum)}, {"records", std::move(records)}};
   });
 }
 
 Physics Physics::load(const Reader& link, Loader& loader) {
-  return loader.load(link, [&](const Reader& page) {
+  return loader.load(link, [&](const Reader& whole) {
+    const Reader page = whole["records"];
+    require_sound(checksum_of(page.value()) == unpack_bits(whole["checksum"]),
+                  "the page of bodies");
     Physics physics;
     physics.bodies = unpack_records<Body>(page["bodies"]);
     physics.joints = unpack_records<Coupling>(page["joints"]);

@@ -36,7 +36,7 @@ class Shape {
   }
 
   // Whether a point of a triangle lies on none of its edges but those where the mesh is flat.
-  [[nodiscard]] bool flat_at(std::uint32_t piece, Float3 point) const;
+  [[nodiscard]] bool flat_at(std::uint32_t piece, Float3 at) const;
 
   // These two are for a shape of voxels.
   [[nodiscard]] bool meets(const Extent& region) const;
@@ -66,7 +66,7 @@ class Shape {
   };
 
   void add(const Geometry& geometry, const Frame& frame);
-  void add_hull(Hull hull, const Frame& frame);
+  void add_hull(Hull made, const Frame& frame);
   void add_mesh(const Geometry& mesh, const Frame& frame);
   void weigh();
   void measure();

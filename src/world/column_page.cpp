@@ -18,6 +18,7 @@ std::string PackedColumn::bytes() const {
   if (water) whole["water"] = water->save(saver);
 
   std::vector<Hash> names;
+  names.reserve(archive.pages.size());
   for (const auto& page : archive.pages) names.push_back(page.first);
   std::ranges::sort(names);
   Value::Array pages;
