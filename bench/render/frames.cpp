@@ -46,12 +46,16 @@ constexpr auto stay = [](int /*frame*/) {};
 // Crates in layers over a floor, 1.5 m apart.
 World yard(int count, bool solid) {
   const int side = static_cast<int>(std::ceil(std::sqrt(count / 4.)));
-  const Value crate =
-      solid ? Value{{"collider", {{"shape", "box"}}}, {"rigid_body", {{"can_sleep", false}}}}
-            : Value{{"appearance", Value::table()}, {"rotation", Value::array({0, 0, 0, 1})}};
-  World world({.size = Int3{side * 3 / 2 + 4, 16, side * 3 / 2 + 4},
-               .tick_rate = 60,
-               .flavours = Flavours(Schema(), {{"crate", crate}})});
+  Value flavours;
+  Value& crate = flavours["crate"];
+  crate["rotation"] = Value::array({0, 0, 0, 1});
+  crate[solid ? "collider" : "appearance"] = Value::table();
+  if (solid) crate["rigid_body"]["can_sleep"] = false;
+  WorldOptions options;
+  options.size = {side * 3 / 2 + 4, 16, side * 3 / 2 + 4};
+  options.tick_rate = 60;
+  options.flavours = Flavours(options.schema, flavours);
+  World world(options);
   world.keep_history({.enabled = false});
   world.apply(Fill{{{}, {world.size().x, 1, world.size().z}}, "rock"});
   for (int at = 0; at < count; ++at) {
