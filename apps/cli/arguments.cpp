@@ -17,7 +17,7 @@ namespace {
 constexpr std::uint64_t max_threads = 1024;
 constexpr const char* source_help =
     "A scene (.toml, .json), a terrain file (.tif, .png, .asc, .hgt),\na voxel file (.vox, .vdb), "
-    "a saved world (.corrie), "
+    "a model (.gltf, .glb), a saved world (.corrie),\n"
     "demo:valley, demo:meadow,\ndemo:pyramid, demo:bridge or demo:dam";
 
 // CLI11 would read "010" as octal, and let "-1" wrap round.
@@ -379,7 +379,8 @@ Request parse_arguments(int count, const char* const* arguments) {
                                         run, RunRequest::Verb::export_layers);
   exporting
       .add_option("LAYER=FILE", run.layers,
-                  "solid, water, vapour, cloud, ice, soaked, biomass, material or heat, to .npy;\n"
+                  "solid, water, vapour, cloud, ice, soaked, biomass, material, heat or light,\n"
+                  "to .npy or .vdb; model, to .vox or .glb;\n"
                   "ground, depth, max_depth or flow, to .npy, .tif, .asc or .png")
       ->type_name("")
       ->required()

@@ -149,6 +149,7 @@ std::vector<BatchPtr> Cast::batches() {
 }
 
 void Cast::add(std::size_t row) {
+  if (rows_.get<Piece>() != nullptr && rows_.get<PieceVoxels>() != nullptr) return add_piece(row);
   const Figure& figure = figure_of(row);
   if (figure.is_hidden || (figure.parts.empty() && rows_.get<Robot>() == nullptr)) return;
   Stance stance = stance_of(row);
@@ -188,6 +189,23 @@ void Cast::add(std::size_t row) {
   if (figure.model) return;
   if (rows_.get<Robot>() != nullptr) add_robot(row, figure, frame, instance);
   if (const auto* const vehicle = rows_.get<Vehicle>(row)) add_wheels(*vehicle, frame, instance);
+}
+
+void Cast::add_piece(std::size_t row) {
+  const PieceVoxels& voxels = *rows_.get<PieceVoxels>(row);
+  const Stance stance = stance_of(row);
+  const float voxel = frame_.land.voxel;
+  const auto [low, high] = voxels.bounds();
+  const vec3 middle = vec3(low.x + high.x, low.y + high.y, low.z + high.z) / 2.F;
+  mat4 frame = frame_at(stance);
+  const vec3 corner = mat3(frame) * -middle;
+  frame[3] = {vec3(frame[3]) / voxel + corner, 1};
+  Instance instance = {.velocity = stance.velocity + glm::cross(stance.spin, corner * voxel),
+                       .spin = stance.spin};
+  instance.set_id(rows_.id(row).id());
+  const auto [opaque, clear] = wardrobe_.of(*rows_.get<Piece>(row), voxels, viewing_.terrain());
+  troupe_.add_voxels(opaque, draw::Kind::ground, frame, voxel, instance);
+  troupe_.add_voxels(clear, draw::Kind::glass, frame, voxel, instance);
 }
 
 void Cast::add_plant(std::size_t row, const Figure& figure, Stance stance, Instance instance) {

@@ -35,6 +35,7 @@ class Cast {
   [[nodiscard]] const T* earlier(std::size_t row) const;
 
   void add(std::size_t row);
+  void add_piece(std::size_t row);
   void add_plant(std::size_t row, const Figure& figure, Stance stance, Instance instance);
   void add_creature(std::size_t row, const Figure& figure, Stance stance, Instance instance);
   void add_robot(std::size_t row, const Figure& look, const mat4& base, Instance instance);

@@ -126,7 +126,9 @@ Image Renderer::render(const World& world, const Shot& shot) {
 }
 
 Capture Renderer::capture(const World& world, const Shot& shot) {
-  return parts_->shoot(world, shot, true, [&](const draw::Frame& frame, const Camera& camera) {
+  Shot exact = shot;
+  exact.terrain = shot.terrain.value_or(TerrainStyle::blocks);  // which is what rays meet
+  return parts_->shoot(world, exact, true, [&](const draw::Frame& frame, const Camera& camera) {
     draw::GroundTruth truth = parts_->painter.capture(frame);
     return Capture{std::move(truth.colour), std::move(truth.depth), std::move(truth.segments),
                    camera};

@@ -4,6 +4,7 @@
 #include "corrie/appearance.hpp"
 #include "corrie/life.hpp"
 #include "corrie/physics.hpp"
+#include "corrie/pieces.hpp"
 #include "ecs/store.hpp"
 
 namespace corrie::view {
@@ -42,8 +43,8 @@ class RowsOf {
   std::vector<Page<detail::Column>> pages_;
 };
 
-using Rows =
-    RowsOf<Position, Rotation, Velocity, AngularVelocity, FlavourId, Transit, Grain, Tissue, Growth,
-           Remains, TileEffect, Robot, RobotJoints, Vehicle, Animations, Emitter>;
+using Rows = RowsOf<Position, Rotation, Velocity, AngularVelocity, FlavourId, Transit, Grain,
+                    Tissue, Growth, Remains, TileEffect, Robot, RobotJoints, Vehicle, Animations,
+                    Emitter, Piece, PieceVoxels>;
 
 }  // namespace corrie::view

@@ -92,10 +92,12 @@ void Troupe::add_posed(const Figure& figure, const mat4& frame, Instance instanc
 }
 
 void Troupe::add_voxels(const mesh::GeometryPtr& geometry, draw::Kind kind, const mat4& frame,
-                        Instance instance) {
+                        float voxel, Instance instance) {
   if (!geometry) return;
   instance.place(frame);
-  batch_for(geometry, nullptr, kind, false, false).instances.push_back(instance);
+  Batch& batch = batch_for(geometry, nullptr, kind, false, false);
+  batch.unit = voxel;
+  batch.instances.push_back(instance);
 }
 
 std::vector<BatchPtr> Troupe::finish() {

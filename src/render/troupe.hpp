@@ -16,9 +16,9 @@ class Troupe {
   // Throws Error for a clip that the figure's model lacks.
   void add_posed(const Figure& figure, const mat4& frame, Instance instance,
                  std::span<const Animation> animations, double seconds);
-  // Of VoxelVertex.
+  // Of VoxelVertex. The frame is in voxels too.
   void add_voxels(const mesh::GeometryPtr& geometry, draw::Kind kind, const mat4& frame,
-                  Instance instance);
+                  float voxel, Instance instance);
 
   std::vector<BatchPtr> finish();
 

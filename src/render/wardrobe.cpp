@@ -8,6 +8,7 @@
 #include "corrie/life.hpp"
 #include "formats/gltf.hpp"
 #include "mesh/shapes.hpp"
+#include "mesh/terrain_mesher.hpp"
 #include "physics/hull.hpp"
 #include "render/figures.hpp"
 #include "world/state.hpp"
@@ -72,6 +73,32 @@ mesh::Mesh tongues() {
   return mesh;
 }
 
+std::array<mesh::GeometryPtr, 2> meshes_of(const PieceVoxels& voxels, const Terrain& realm) {
+  const Box bounds = voxels.bounds();
+  if (bounds.empty()) return {};
+  Terrain grid = realm.blank(bounds.size(), realm.voxel_size());
+  for (const VoxelBox& box : voxels.boxes) {
+    if (box.material < realm.materials().size())
+      grid.fill({box.low - bounds.low, box.high - bounds.low}, box.material, box.solid);
+  }
+  std::array<TriangleMesh<VoxelVertex>, 2> whole;
+  for (const auto& [key, stack] : grid.matter().stacks()) {
+    const ChunkMesh chunk = mesh::mesh_chunk(grid, key, TerrainStyle::blocks);
+    const Int3 shift = chunk.corner + bounds.low;
+    for (int half = 0; half < 2; ++half) {
+      const auto& [vertices, indices] = half == 0 ? chunk.opaque : chunk.clear;
+      for (const std::uint32_t index : indices)
+        whole[half].indices.push_back(index + whole[half].vertices.size());
+      for (VoxelVertex vertex : vertices) {
+        for (int axis = 0; axis < 3; ++axis)
+          vertex.position[axis] += vec3(shift.x, shift.y, shift.z)[axis];
+        whole[half].vertices.push_back(vertex);
+      }
+    }
+  }
+  return {mesh::share(std::move(whole[0])), mesh::share(std::move(whole[1]))};
+}
+
 void dress(const Appearance& look, Figure& figure) {
   const mat4 frame = frame_of(look.offset, look.rotation, vec3(static_cast<float>(look.scale)));
   for (Figure::Part& part : figure.parts) part.frame = frame * part.frame;
@@ -119,6 +146,9 @@ Hash Wardrobe::update(const World& world) {
     std::erase_if(meshes_, [](const auto& entry) { return entry.second.use_count() == 1; });
     ++version_;
   }
+  std::erase_if(pieces_, [](const auto& entry) {
+    return entry.second[0].use_count() <= 1 && entry.second[1].use_count() <= 1;
+  });
   flavours_ = world.flavours();
   notes_ = notes;
   return version_;
@@ -129,6 +159,14 @@ const Figure& Wardrobe::of(FlavourId flavour) {
   std::optional<Figure>& kept = figures_[flavour.number];
   if (!kept) kept = make(flavour);
   return *kept;
+}
+
+std::array<mesh::GeometryPtr, 2> Wardrobe::of(const Piece& piece, const PieceVoxels& voxels,
+                                              const Terrain& realm) {
+  const auto [kept, is_new] =
+      pieces_.try_emplace(piece.shape + mesh::hash_for_meshing(realm.materials()));
+  if (is_new) kept->second = meshes_of(voxels, realm);
+  return kept->second;
 }
 
 Figure Wardrobe::make(FlavourId flavour) {

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "corrie/physics.hpp"
+#include "corrie/pieces.hpp"
 #include "corrie/world.hpp"
 #include "render/viewing.hpp"
 
@@ -41,6 +42,10 @@ class Wardrobe {
   void add(const corrie::Geometry& shape, const mat4& frame, Figure& figure);
   void add(std::span<const ColliderPart> parts, const mat4& frame, Figure& figure);
 
+  // Its opaque and its clear mesh, in the voxels of its own grid. They last while they are held.
+  std::array<mesh::GeometryPtr, 2> of(const Piece& piece, const PieceVoxels& voxels,
+                                      const Terrain& realm);
+
   // A unit across. The wheel's axle is z.
   [[nodiscard]] const Figure& cube() const { return cube_; }
   [[nodiscard]] const Figure& wheel() const { return wheel_; }
@@ -60,6 +65,7 @@ class Wardrobe {
   Hash version_ = 0;
   std::vector<std::optional<Figure>> figures_;
   std::map<std::string, mesh::GeometryPtr> meshes_;
+  std::unordered_map<Hash, std::array<mesh::GeometryPtr, 2>> pieces_;
   std::shared_ptr<const draw::Surface> leaves_;
   Figure cube_, wheel_, flame_;
 };

@@ -58,7 +58,9 @@ def test_depth_segments_and_the_camera_give_back_the_world(corrie):
 
 def test_smooth_ground_is_at_its_true_height(corrie):
     above = ("--eye", "25,500,15", "--look", "25,0,15", "--fov", 0.01, "--size", "1x1")
-    corrie("render", "pit.asc", "--channel", "depth", "--out", "pit.npy", *above)
+    corrie(
+        "render", "pit.asc", "--channel", "depth", "--out", "pit.npy", *above, "--terrain", "smooth"
+    )
     corrie("export", "pit.asc", "solid=solid.npy")
     assert 500 - np.load("pit.npy")[0, 0] == pytest.approx(
         np.load("solid.npy")[2, :, 1].sum() / 1e5, abs=1e-3
@@ -105,3 +107,83 @@ def test_a_missing_driver_says_what_to_install(corrie):
 )
 def test_wrong_usage_is_named(corrie, options, words):
     assert words in corrie.error("render", "basin.toml", "--out", "a.png", *options, status=2)
+
+
+def yard(*commands, **sections):
+    """Writes a scene with a dark floor, a metre thick, and returns its name."""
+    floor = {"op": "fill", "box": [[0, 0, 0], [16, 1, 16]], "material": "bedrock"}
+    scene = {"world": {"size": [16, 16, 16]}, "do": [floor, *commands]} | sections
+    Path("yard.json").write_text(json.dumps(scene))
+    return "yard.json"
+
+
+def view(corrie, source, *options, eye="8,4,24", look="8,4,8"):
+    plain = ("--disable", "bloom,vignette,msaa,fxaa,ssao,shadows", "--size", "128x128")
+    corrie("render", source, "--out", "v.png", "--eye", eye, "--look", look, *plain, *options)
+    return pixels("v.png")
+
+
+def changed(a, b):
+    return np.nonzero(np.abs(a - b).max(-1) > 3)
+
+
+def test_rain_is_drawn_over_the_columns_where_it_falls(corrie):
+    scene = yard({"op": "pour", "box": [[0, 5, 6], [4, 9, 10]], "amount": 2000})
+    wet, dry = view(corrie, scene), view(corrie, scene, "--disable", "rain")
+    assert changed(wet, dry)[1].max() < 64
+    streaks = np.abs(np.diff(wet - dry, axis=1)).max(-1) > 4
+    assert streaks.sum() > 30
+
+
+def test_haze_takes_far_land_toward_the_sky_and_leaves_near_land(corrie):
+    far = yard(world={"size": [16, 16, 16], "voxel_size": 3000})
+    camera = {"eye": "24000,3400,47000", "look": "24000,3000,20000"}
+    gain = (view(corrie, far, **camera) - view(corrie, far, "--disable", "haze", **camera))[..., 2]
+    assert gain[66].mean() > 20 + gain[127].mean()
+
+
+def test_under_water_all_is_blue(corrie):
+    scene = yard({"op": "pour", "box": [[0, 1, 0], [16, 9, 16]]})
+    red, _, blue = view(corrie, scene, eye="8,4,14", look="8,1,4").mean((0, 1))
+    assert blue > red + 40
+
+
+def test_an_emitter_throws_its_colour_upward_and_an_outline_rings_a_named_thing(corrie):
+    jet = {"appearance": {}, "emitter": {"velocity": [0, 6, 0], "colour": [255, 0, 0], "rate": 300}}
+    spawn = {"op": "spawn", "flavour": "jet", "name": "jet", "position": [8, 4, 8]}
+    scene = yard(spawn, flavours={"jet": jet})
+    plain, spray = view(corrie, scene), view(corrie, scene, "--enable", "particles")
+    assert changed(plain, spray)[0].min() == pytest.approx(64 - 13 * 4.5, abs=12)  # v^2 / 2g
+    assert (spray[25:45, 60:68, 0] > spray[25:45, 60:68, 2]).mean() > 0.3
+    rows, columns = changed(plain, view(corrie, scene, "--outline", "jet"))
+    assert [rows.min(), rows.max(), columns.min(), columns.max()] == pytest.approx(
+        [55, 72] * 2, abs=1
+    )
+
+
+def test_a_vehicle_stands_on_its_wheels(corrie):
+    wheels = [{"position": [x, 0, z]} for x in (-1, 1) for z in (-1, 1)]
+    cart = {"collider": {"size": [3, 0.2, 2]}, "vehicle": {"wheels": wheels, "travel": 0.8}}
+    scene = yard(
+        {"op": "spawn", "flavour": "cart", "position": [8, 2.2, 8]}, flavours={"cart": cart}
+    )
+    level = ("--eye", "8,1.001,16", "--look", "8,1.001,8", "--ticks", 60, "--size", "200x200")
+    corrie("render", scene, "--channel", "segment", "--out", "s.npy", *level)
+    on_the_ground = np.nonzero(np.load("s.npy")[97] > 0)[0]
+    assert on_the_ground.min() < 65
+    assert on_the_ground.max() > 135
+    assert 100 not in on_the_ground
+
+
+@pytest.mark.parametrize("far", [-1e6, -2e4, 1e6])
+def test_lit_things_look_the_same_far_from_the_origin(corrie, far):
+    def at(x):
+        slab = {"op": "spawn", "flavour": "slab", "position": [x, -2, x]}
+        ball = {"op": "spawn", "flavour": "ball", "position": [x, 1, x]}
+        flavours = {"slab": {"appearance": {"scale": 4}}, "ball": {"collider": {"shape": "sphere"}}}
+        Path("far.json").write_text(json.dumps({"flavours": flavours, "do": [slab, ball]}))
+        camera = ("--eye", f"{x + 2},4,{x + 5}", "--look", f"{x},0,{x}")
+        corrie("render", "far.json", "--out", "far.png", *camera, *SMALL)
+        return pixels("far.png")
+
+    assert np.abs(at(far) - at(0)).mean() < 0.3

@@ -31,7 +31,7 @@ class Things : public Sight {
   }
 
   // Round things are drawn as polygons, so a few pixels on their outlines may differ.
-  void expect_rays_to_agree(const World& world, std::size_t kinds) {
+  void expect_rays_to_agree(const World& world, std::size_t kinds, int one_in = 400) {
     const Capture capture = renderer.capture(world, shot);
     std::set<std::int64_t> seen;
     int differing = 0;
@@ -55,7 +55,7 @@ class Things : public Sight {
       differing += agrees ? 0 : 1;
     }
     EXPECT_EQ(seen.size(), kinds);
-    EXPECT_LT(differing, shot.width * shot.height / 400);
+    EXPECT_LT(differing, shot.width * shot.height / one_in);
   }
 };
 
@@ -95,6 +95,24 @@ TEST_F(Things, DepthAndSegmentsAgreeWithRaycasts) {
   world.step(25);
   look({14.3, 14.1, 33}, {12, 1, 12.2});
   expect_rays_to_agree(world, 9);
+}
+
+TEST_F(Things, GroundFromHeightsIsCapturedAsRaysMeetIt) {
+  const World world({}, generate_meadow(24, 24));
+  look({12.3, 24.1, 20}, {12, 0, 12.2});
+  shot.field_of_view = 0.4;
+  expect_rays_to_agree(world, 1, 200);  // every column has an outline
+}
+
+TEST_F(Things, AFallingPieceIsDrawnWhereRaysMeetIt) {
+  World world = world_of(Value::table());
+  world.apply(Fill{{{11, 1, 11}, {12, 9, 12}}, "rock"});
+  world.apply(Fill{{{6, 9, 10}, {19, 10, 14}}, "wood"});
+  world.apply(Fill{{{6, 10, 10}, {8, 13, 12}}, "rock"});
+  world.apply(Fill{{{11, 8, 11}, {12, 9, 12}}, "air"});
+  world.step(30);
+  look({14.3, 16.1, 35}, {12, 5, 12.2});
+  expect_rays_to_agree(world, 3);
 }
 
 TEST_F(Things, MoveSmoothlyBetweenTicksAndAreNeverDrawnWhereTheyWere) {

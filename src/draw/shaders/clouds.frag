@@ -3,7 +3,7 @@
 #include "veil.glsl"
 
 // In a voxel of dense cloud. Over a small world, cloud is no more than a mist.
-float extinction() { return 0.8 * min(frame.voxel / 12, 1); }
+float extinction() { return 0.8 * pow(min(frame.voxel / 12, 1), 1.6); }
 
 float billows(vec3 at, float body, bool fine) {
   const vec3 p = (at + frame.noise_origin) / frame.voxel - vec3(0.9, -0.3, 0.35) * (frame.time * 0.5);
