@@ -118,7 +118,8 @@ void paint_pieces(const Survey& survey, PaintedMap& map) {
     }
   }
   if (const auto count = std::ranges::count(shown, true)) {
-    map.keys.push_back({"Pieces", {piece_outline}, readable(static_cast<double>(count))});
+    const Colour fill = lit_colour(survey.pieces.front(), survey.materials);
+    map.keys.push_back({"Pieces", {fill}, readable(static_cast<double>(count))});
   }
 }
 

@@ -45,7 +45,10 @@ Colour read_colour(const Reader& reader) {
 void read_substance(const Reader& table, Material& out) {
   if (const auto key = table.find("colour")) out.colour = read_colour(*key);
   if (const auto key = table.find("density")) out.density = key->number(0, max_density);
-  if (const auto key = table.find("strength")) out.strength = key->number(0, max_property);
+  if (const auto key = table.find("strength")) {
+    out.strength = key->number(0, max_property);
+    out.load_capacity = static_cast<float>(out.strength / 10);  // unless it is given too
+  }
   if (const auto key = table.find("permeability")) out.permeability = key->number(0, 1);
   if (const auto key = table.find("flammable")) out.flammable = key->boolean();
   if (const auto key = table.find("loose")) out.loose = key->boolean();

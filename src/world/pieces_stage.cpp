@@ -62,7 +62,8 @@ std::vector<Entity> tend(State& state, RealmIndex index, std::uint64_t ticks) {
       piece.rested = 0;
       piece.lift = {};
     } else if (piece.repose == Repose::moving) {
-      piece.repose = Repose::resting;
+      const bool lost = realm.bodies()->physics.bodies[id].position.y < abyss;
+      piece.repose = lost ? Repose::stranded : Repose::resting;
       piece.lift = lift_of(realm, id, state.jobs);
     } else if (piece.repose == Repose::resting && wait > 0) {
       piece.rested += static_cast<double>(ticks) / realm.tick_rate();

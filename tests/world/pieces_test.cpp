@@ -189,6 +189,31 @@ TEST(Pieces, ARingFallsOverAPostThatJustFitsAndACupHoldsABallAndAnotherPiece) {
   EXPECT_NEAR(of<Position>(world, ball).y, 2.5, 0.01);
 }
 
+TEST(Pieces, OneThatIsBuriedNeverLeavesThroughTheFloor) {
+  World world = yard();
+  const Entity piece = spawn(world, {12, 2, 12}, {box_of({}, {4, 2, 4}, material::wood)});
+  come_to_rest(world);
+  world.apply(Fill{Box{{8, 1, 8}, {16, 6, 16}}, "rock"});
+  come_to_rest(world);
+  EXPECT_GE(of<Position>(world, piece).y, 1.99);
+}
+
+TEST(Pieces, OneThatGoesOverTheSideIsStrandedAndStillCounts) {
+  World world = yard({.constants = {.gravity = 500}});
+  const Entity piece = spawn(world, {-5, 2, 12}, {box_of({}, {2, 2, 2})});
+  come_to_rest(world);
+  EXPECT_EQ(of<Piece>(world, piece).repose, Repose::stranded);
+  EXPECT_EQ(world.summary().body_voxels, 8);
+}
+
+TEST(Pieces, AMaterialsStrengthSetsItsCapacityUnlessThatIsGiven) {
+  const Materials materials =
+      Materials::from({{"weak", {{"base", "rock"}, {"strength", 1000}}},
+                       {"odd", {{"strength", 1000}, {"load_capacity", 7}}}});
+  EXPECT_EQ(materials[materials.id("weak")].load_capacity, 100);
+  EXPECT_EQ(materials[materials.id("odd")].load_capacity, 7);
+}
+
 TEST(Pieces, AFastBallDoesNotPassThroughAThinFallingSlab) {
   for (int shot = 0; shot < 10; ++shot) {
     World world = yard({.tick_rate = 60});
