@@ -53,6 +53,8 @@ std::string list(const Value& facts, const InfoRequest& request) {
 std::string describe_model(const InfoRequest& request) {
   const auto [model, format, warnings] = import_model(request.file);
   for (const std::string& warning : warnings) tell("warning", warning);
+  Value palette;
+  for (const auto& [index, swatch] : model.palette) palette[std::to_string(index)] = swatch.name;
   Value::Array layers;
   for (const auto& layer : model.layers) layers.emplace_back(name_of(layer.first));
   return list({{"kind", extension_of(request.file).substr(1)},
@@ -60,7 +62,8 @@ std::string describe_model(const InfoRequest& request) {
                {"voxels", voxels_in(model.layers.begin()->second)},
                {"size", model.size},
                {"voxel_size", model.voxel_size ? Value(*model.voxel_size) : Value()},
-               {"layers", std::move(layers)}},
+               {"layers", std::move(layers)},
+               {"palette", std::move(palette)}},
               request);
 }
 

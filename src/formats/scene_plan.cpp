@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cstdlib>
 #include <iterator>
 #include <map>
 #include <set>
@@ -174,7 +175,16 @@ Value with_model(const Reader& item, const fs::path& folder, ScenePlan& plan) {
   Value command = item.value();
   const Value* const op = command.find("op");
   if (op == nullptr || *op != Value("place") || command.find("file") == nullptr) return command;
-  command["model"] = keys_of(read_model_file(item.renamed("place"), folder, plan));
+  const Model model = read_model_file(item.renamed("place"), folder, plan);
+  const Value* const given = command.find("materials");
+  const auto* const materials = given != nullptr ? given->get_if<Value::Table>() : nullptr;
+  for (const auto& [index, name] : materials != nullptr ? *materials : Value::Table()) {
+    if (model.palette.contains(std::atoi(index.c_str()))) continue;
+    plan.warnings.push_back(
+        fmt::format("{}: the file has no voxel of index {}; corrie info lists them",
+                    to_string(given->place()), quote(index)));
+  }
+  command["model"] = keys_of(model);
   command["file"] = {};
   return command;
 }

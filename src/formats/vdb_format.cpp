@@ -144,7 +144,11 @@ void write_vdb(const RealmView& realm, std::span<const Layer> layers,
     Model described = {.size = realm.size()};
     for (int id = 0; layer == Layer::material && id < std::ssize(realm.materials()); ++id) {
       const Material& material = realm.materials()[static_cast<MaterialId>(id)];
-      described.palette[id] = {.name = material.name, .colour = material.colour};
+      described.palette[id] = {material.name,
+                               material.glow > 0 ? "lamp"
+                               : material.clear  ? "glass"
+                                                 : "rock",
+                               material.colour};
     }
     const std::string name(name_of(layer));
     grids.push_back(

@@ -1,6 +1,8 @@
 #include "fracture/connectivity.hpp"
 
 #include <algorithm>
+#include <set>
+#include <utility>
 
 #include "core/archive.hpp"
 
@@ -17,16 +19,20 @@ void Connectivity::changed(const Box& voxels) {
   if (voxels.empty()) return;
   forest_.changed(voxels);
   for (Page<CutSearch>& search : registry_) {
-    if (search && search->depends_on(voxels)) search = make_page<CutSearch>(search->cut());
+    if (search && search->depends_on(voxels)) search = make_page<CutSearch>(search->again());
   }
 }
 
 void Connectivity::search(const Terrain& terrain, std::int64_t steps,
                           FunctionRef<void(const Severed&)> loose) {
   std::ranges::stable_partition(registry_,
-                                [](const Page<CutSearch>& one) { return !one->begun(); });
-  for (std::size_t entry = 0; entry < registry_.size() && steps > 0; ++entry) {
-    take_turn(entry, terrain, steps, loose);
+                                [](const Page<CutSearch>& one) { return !one->has_had_a_turn(); });
+  std::size_t entry = 0;
+  while (entry < registry_.size() && steps > 0) take_turn(entry++, terrain, steps, loose);
+  // The one that used up the steps goes last, so that it cannot keep the others waiting.
+  if (steps <= 0 && entry > 0) {
+    const auto spent = registry_.begin() + static_cast<std::ptrdiff_t>(entry);
+    std::rotate(spent - 1, spent, registry_.end());
   }
   std::erase_if(registry_, [](const Page<CutSearch>& one) { return !one; });
 }
@@ -43,14 +49,26 @@ void Connectivity::take_turn(std::size_t entry, const Terrain& terrain, std::int
     pieces = registry_[entry].write().take_loose(terrain, forest_);
   }
   if (registry_[entry]->finished()) registry_[entry] = {};
-  for (const Cut& cut : deferred) {
-    const auto same = [&](const Page<CutSearch>& one) { return one && one->cut() == cut; };
-    if (std::ranges::none_of(registry_, same)) registry_.push_back(make_page<CutSearch>(cut));
-  }
+  if (!deferred.empty()) defer(deferred);
   for (const Severed& piece : pieces) {
     const std::int64_t before = terrain.solid_voxels();
     loose(piece);
     if (terrain.solid_voxels() != before) changed(piece.bounds);
+  }
+}
+
+// They are parts of one cut, whose search may have deferred them before it started again.
+void Connectivity::defer(const std::vector<Cut>& parts) {
+  std::set<std::pair<Int3, Int3>> known;
+  for (const Page<CutSearch>& one : registry_) {
+    if (one && one->cut().changed == parts.front().changed &&
+        one->cut().region == parts.front().region) {
+      known.emplace(one->cut().within.low, one->cut().within.high);
+    }
+  }
+  for (const Cut& part : parts) {
+    if (known.contains({part.within.low, part.within.high})) continue;
+    registry_.push_back(make_page<CutSearch>(part));
   }
 }
 

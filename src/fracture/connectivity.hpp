@@ -43,6 +43,7 @@ class Connectivity {
  private:
   void take_turn(std::size_t entry, const Terrain& terrain, std::int64_t& steps,
                  FunctionRef<void(const Severed&)> loose);
+  void defer(const std::vector<Cut>& parts);
 
   std::vector<Page<CutSearch>> registry_;
   Forest forest_;

@@ -220,11 +220,18 @@ void CutSearch::list(std::int32_t visit) {
 
 void CutSearch::advance(const Terrain& terrain, Forest& forest, std::int64_t& steps,
                         std::vector<Cut>& deferred) {
+  had_a_turn_ = true;
   Walk walk(*this, terrain, forest, steps);
   walk.begin(deferred);
   if (!all_begun()) return;
   walk.spread();
   std::erase_if(frontier_, [&](std::int32_t visit) { return visits_[visit].faces == 0; });
+}
+
+CutSearch CutSearch::again() const {
+  CutSearch fresh(cut_);
+  fresh.had_a_turn_ = had_a_turn_;
+  return fresh;
 }
 
 bool CutSearch::can_advance(const Terrain& terrain) const {

@@ -44,7 +44,9 @@ class CutSearch {
   std::vector<Severed> take_loose(const Terrain& terrain, Forest& forest);
 
   [[nodiscard]] const Cut& cut() const { return cut_; }
-  [[nodiscard]] bool begun() const { return chunks_begun_ > 0; }
+  [[nodiscard]] bool has_had_a_turn() const { return had_a_turn_; }
+  // The same cut from the start.
+  [[nodiscard]] CutSearch again() const;
   [[nodiscard]] bool can_advance(const Terrain& terrain) const;
   [[nodiscard]] bool finished() const;
   // Whether a change there would outdate what it has found.
@@ -83,6 +85,7 @@ class CutSearch {
 
   Cut cut_;
   std::int64_t chunks_begun_ = 0;  // of those at the cut
+  bool had_a_turn_ = false;
   std::vector<Visit> visits_;
   std::vector<Side> sides_;
 

@@ -8,16 +8,14 @@ void CutSearch::hash_into(Hasher& hasher) const {
   if (const auto& ball = cut_.region.ball()) {
     hasher.add(ball->centre.x, ball->centre.y, ball->centre.z, ball->radius);
   }
-  hasher.add(cut_.region.bounds(), cut_.changed, cut_.within, chunks_begun_);
+  hasher.add(cut_.region.bounds(), cut_.changed, cut_.within, chunks_begun_, had_a_turn_);
   hasher.add_all(visits_).add_all(sides_);
 }
 
 Value CutSearch::save() const {
-  Value page = {{"changed", cut_.changed},
-                {"within", cut_.within},
-                {"chunks_begun", chunks_begun_},
-                {"visits", pack(visits_)},
-                {"sides", pack(sides_)}};
+  Value page = {{"changed", cut_.changed},       {"within", cut_.within},
+                {"chunks_begun", chunks_begun_}, {"had_a_turn", had_a_turn_},
+                {"visits", pack(visits_)},       {"sides", pack(sides_)}};
   if (const auto& ball = cut_.region.ball()) {
     page["centre"] = ball->centre;
     page["radius"] = ball->radius;
@@ -34,6 +32,7 @@ CutSearch CutSearch::load(const Reader& page, Int3 terrain_size) {
   const Box& within = search.cut_.within;
   require_sound(!within.empty() && within.clipped(bounds) == within, "the place of a cut");
   search.chunks_begun_ = page["chunks_begun"].integer(0, volume_of(search.chunks()));
+  search.had_a_turn_ = page["had_a_turn"].boolean();
   search.visits_ = unpack<Visit>(page["visits"]);
   search.sides_ = unpack<Side>(page["sides"]);
 

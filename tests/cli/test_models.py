@@ -227,6 +227,9 @@ def test_place_turns_a_model_and_takes_materials_by_index(corrie):
         1,
         4,
     ]
+    assert list(corrie.json("info", file)["palette"]) == list("123456")
+    unused = corrie("run", placing(file, 'materials = { 7 = "wood" }'), "--ticks", 0)
+    assert 'no voxel of index "7"' in unused.stderr
     assert 'did you mean "wood"' in corrie.error("run", placing(file, 'materials = { 1 = "wod" }'))
     assert "place.toml:5: absent.vox: cannot be read" in corrie.error("run", placing("absent.vox"))
 

@@ -253,5 +253,19 @@ TEST(Connectivity, ASmallCutDoesNotWaitBehindAHugeOne) {
   EXPECT_FALSE(quarry.connectivity.idle());
 }
 
+TEST(Connectivity, ASearchThatKeepsStartingAgainHoldsUpNoOther) {
+  Quarry quarry({512, 8, 80});
+  for (const std::int32_t z : {0, 70}) {
+    quarry.build(Box{{0, 4, z}, {512, 6, z + 2}});
+    quarry.edit(cube_at({0, 4, z}));
+  }
+  for (int tick = 0; tick < 30; ++tick) {
+    quarry.build(cube_at({1, 6, 0}), tick % 2 == 0 ? material::wood : material::air);
+    quarry.search(300);
+  }
+  ASSERT_EQ(quarry.found.size(), 1);
+  EXPECT_EQ(quarry.found.begin()->front().z, 70);
+}
+
 }  // namespace
 }  // namespace corrie
