@@ -34,7 +34,8 @@ void Flora::set(Int3 at, Entity entity) {
 void Flora::erase(Int3 at) {
   Square& square = squares_[square_of(at)];
   std::erase_if(square[patch_of(at)], [&](const Rooted& each) { return each.at == at; });
-  if (std::ranges::all_of(square, [](const Patch& each) { return each.empty(); })) squares_.erase(square_of(at));
+  if (std::ranges::all_of(square, [](const Patch& each) { return each.empty(); }))
+    squares_.erase(square_of(at));
 }
 
 }  // namespace corrie

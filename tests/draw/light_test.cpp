@@ -69,7 +69,8 @@ TEST_F(Lighting, NoSurfaceShadowsItselfAtAnyHeightOfTheSun) {
     const std::vector plain = radiance();
     frame.effects.shadows = true;
     const std::vector shadowed = radiance();
-    for (std::size_t at = 0; at < plain.size(); ++at) ASSERT_NEAR(shadowed[at].g, plain[at].g, 0.003) << height;
+    for (std::size_t at = 0; at < plain.size(); ++at)
+      ASSERT_NEAR(shadowed[at].g, plain[at].g, 0.003) << height;
   }
 }
 
@@ -80,7 +81,8 @@ TEST_F(Lighting, AShadowLiesWhereTheSunsRaysPutItInEachCascade) {
   frame.lens.size = {200, 200};
   look({0, 3, 0}, {0, 0, -12});
   add(cube, matte(vec3(1)), placed({0, -1, -90}, {200, 2, 200}));
-  for (const float far : {6.F, 20.F, 90.F}) add(cube, matte(vec3(1)), placed({20, 20, -far}, {far / 6, 0.1, far / 2}));
+  for (const float far : {6.F, 20.F, 90.F})
+    add(cube, matte(vec3(1)), placed({20, 20, -far}, {far / 6, 0.1, far / 2}));
   const std::vector light = radiance();
   for (const float far : {6.F, 20.F, 90.F}) {
     EXPECT_LT(light[pixel({far / 24, 0, -far})].g, 0.01) << far;

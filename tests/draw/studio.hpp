@@ -26,12 +26,14 @@ class Studio : public testing::Test {
     frame.effects.transparent = frame.effects.outline = true;
   }
 
-  void add(const mesh::GeometryPtr& geometry, const Surface& surface, const mat4& place, Instance instance = {}) {
+  void add(const mesh::GeometryPtr& geometry, const Surface& surface, const mat4& place,
+           Instance instance = {}) {
     instance.place(place);
-    frame.batches.push_back(finished({.kind = surface.alpha == Surface::Alpha::blend ? Kind::blended : Kind::solid,
-                                      .geometry = geometry,
-                                      .surface = std::make_shared<const Surface>(surface),
-                                      .instances = {instance}}));
+    frame.batches.push_back(
+        finished({.kind = surface.alpha == Surface::Alpha::blend ? Kind::blended : Kind::solid,
+                  .geometry = geometry,
+                  .surface = std::make_shared<const Surface>(surface),
+                  .instances = {instance}}));
   }
   void look(vec3 from, vec3 at) {
     frame.lens.eye = from;
@@ -46,7 +48,8 @@ class Studio : public testing::Test {
   [[nodiscard]] std::size_t pixel(vec3 point) const {
     const vec3 own = (point - frame.lens.eye) * frame.lens.axes();
     const vec2 size = frame.lens.size;
-    const ivec2 at = size / 2.F + vec2(own.x, -own.y) / -own.z * (size.y / 2 / std::tan(frame.lens.field_of_view / 2));
+    const ivec2 at = size / 2.F + vec2(own.x, -own.y) / -own.z *
+                                      (size.y / 2 / std::tan(frame.lens.field_of_view / 2));
     return static_cast<std::size_t>(at.y) * frame.lens.size.x + at.x;
   }
 

@@ -38,12 +38,14 @@ Terrain built_on() {
 void add_triangles(const TriangleMesh<VoxelVertex>& mesh, Int3 corner, std::vector<Triangle>& all) {
   for (std::size_t at = 0; at < mesh.indices.size(); ++at) {
     const auto [x, y, z] = mesh.vertices[mesh.indices[at]].position;
-    (at % 3 == 0 ? all.emplace_back() : all.back())[at % 3] = dvec3(x, y, z) + dvec3(corner.x, 0, corner.z);
+    (at % 3 == 0 ? all.emplace_back() : all.back())[at % 3] =
+        dvec3(x, y, z) + dvec3(corner.x, 0, corner.z);
   }
 }
 
 // Each chunk is at a random detail, up to the coarsest given.
-std::vector<Triangle> opaque_triangles(const Terrain& terrain, TerrainStyle style, int coarsest, int seed = 0) {
+std::vector<Triangle> opaque_triangles(const Terrain& terrain, TerrainStyle style, int coarsest,
+                                       int seed = 0) {
   std::vector<Triangle> all;
   for (const StackKey key : chunks_to_mesh(terrain, terrain.bounds())) {
     const auto detail = static_cast<int>(chance(seed, key.x, key.z) * (coarsest + 1));
@@ -60,10 +62,13 @@ dvec3 area_of(const Triangle& t) {
 std::array<double, 2> nearest(const std::vector<Triangle>& all, dvec3 from, dvec3 way) {
   std::array<double, 2> found = {1e9, 1e9};
   for (const Triangle& t : all) {
-    const auto side = [&](int k) { return glm::dot(glm::cross(t[k] - from, t[(k + 1) % 3] - from), way); };
+    const auto side = [&](int k) {
+      return glm::dot(glm::cross(t[k] - from, t[(k + 1) % 3] - from), way);
+    };
     const double a = side(0), b = side(1);
     if (a * b < 0 || a * side(2) < 0 || b * side(2) < 0) continue;
-    const double facing = glm::dot(area_of(t), way), along = glm::dot(area_of(t), t[0] - from) / facing;
+    const double facing = glm::dot(area_of(t), way),
+                 along = glm::dot(area_of(t), t[0] - from) / facing;
     if (along > 0) found[facing < 0 ? 0 : 1] = std::min(found[facing < 0 ? 0 : 1], along);
   }
   return found;
@@ -72,7 +77,8 @@ std::array<double, 2> nearest(const std::vector<Triangle>& all, dvec3 from, dvec
 TEST(Blocks, HaveTheAreaAndVolumeThatACountOfVoxelsGives) {
   const Terrain terrain = built_on();
   const auto opaque = [&](Int3 at) {
-    if (!terrain.bounds().contains(at) || terrain.get(Layer::material, at) == material::glass) return 0.;
+    if (!terrain.bounds().contains(at) || terrain.get(Layer::material, at) == material::glass)
+      return 0.;
     return terrain.get(Layer::solid, at) / full_voxel;
   };
   double area = 0, volume = 0;
@@ -119,14 +125,16 @@ TEST(LevelsOfDetail, NoRayFindsACrackBetweenAnyTwo) {
   const Terrain terrain = built_on();
   for (const TerrainStyle style : {TerrainStyle::blocks, TerrainStyle::smooth}) {
     for (int seed = 0; seed < 4; ++seed) {
-      const std::vector triangles = opaque_triangles(terrain, style, seed == 0 ? 0 : coarsest_detail, seed);
+      const std::vector triangles =
+          opaque_triangles(terrain, style, seed == 0 ? 0 : coarsest_detail, seed);
       // A ray that met a back face first would have slipped inside the ground.
       for (int ray = 0; ray < 250; ++ray) {
         const dvec3 from = dvec3(chance(ray, 0), 0, chance(ray, 1)) * 200. + dvec3(-65, 45, -65);
         dvec3 to = {1 + 68 * chance(ray, 2), 1 + 15 * chance(ray, 3), 1 + 63 * chance(ray, 4)};
         if (ray % 2 == 0) to[ray % 4] = 32.01;
         const auto [front, back] = nearest(triangles, from, to - from);
-        ASSERT_LE(front, back + 1e-7) << "style " << static_cast<int>(style) << ", seed " << seed << ", ray " << ray;
+        ASSERT_LE(front, back + 1e-7)
+            << "style " << static_cast<int>(style) << ", seed " << seed << ", ray " << ray;
       }
     }
   }
@@ -135,7 +143,9 @@ TEST(LevelsOfDetail, NoRayFindsACrackBetweenAnyTwo) {
 TEST(LevelsOfDetail, EachHasFewerTriangles) {
   const Terrain terrain = hills();
   for (const TerrainStyle style : {TerrainStyle::blocks, TerrainStyle::smooth}) {
-    const auto count = [&](int detail) { return mesh_chunk(terrain, {1, 1}, style, detail).opaque.indices.size(); };
+    const auto count = [&](int detail) {
+      return mesh_chunk(terrain, {1, 1}, style, detail).opaque.indices.size();
+    };
     EXPECT_LT(2 * count(1), count(0));
     EXPECT_LT(count(2), count(1));
     EXPECT_LT(count(3), count(2));
@@ -146,7 +156,9 @@ TEST(Shapes, EncloseTheirVolumes) {
   const auto volume_of = [](const Mesh& mesh) {
     double volume = 0;
     for (std::size_t at = 0; at < mesh.indices.size(); at += 3) {
-      const auto corner = [&](int k) { return dvec3(mesh.vertices[mesh.indices[at + k]].position); };
+      const auto corner = [&](int k) {
+        return dvec3(mesh.vertices[mesh.indices[at + k]].position);
+      };
       volume += glm::dot(glm::cross(corner(0), corner(1)), corner(2)) / 6;
     }
     return volume;
@@ -159,7 +171,8 @@ TEST(Shapes, EncloseTheirVolumes) {
 TEST(Clips, AHigherPriorityTakesOnlyTheNodesThatItMoves) {
   const auto holding = [](std::vector<int> nodes, float x) {
     Clip clip;
-    for (const int node : nodes) clip.channels.push_back({.node = node, .times = {0}, .values = {{x, 0, 0, 0}}});
+    for (const int node : nodes)
+      clip.channels.push_back({.node = node, .times = {0}, .values = {{x, 0, 0, 0}}});
     return clip;
   };
   const Model model = {.nodes = {{}, {}}};
@@ -176,11 +189,13 @@ TEST(Clips, AHigherPriorityTakesOnlyTheNodesThatItMoves) {
 
 TEST(Clips, ACubicThroughTheEndsOfAParabolaIsThatParabola) {
   // x = t^2 from t = 1 to 3, whose slopes there are 2 and 6.
-  const Clip clip = {.channels = {{.curve = Clip::Curve::cubic,
-                                   .times = {1, 3},
-                                   .values = {vec4(0), vec4(1), vec4(2), vec4(6), vec4(9), vec4(0)}}}};
+  const Clip clip = {
+      .channels = {{.curve = Clip::Curve::cubic,
+                    .times = {1, 3},
+                    .values = {vec4(0), vec4(1), vec4(2), vec4(6), vec4(9), vec4(0)}}}};
   for (const float t : {0.F, 1.F, 1.4F, 2.5F, 7.F}) {
-    EXPECT_NEAR(pose_nodes({.nodes = {{}}}, {{&clip, t}})[0][3].x, std::pow(std::clamp(t, 1.F, 3.F), 2), 1e-5);
+    EXPECT_NEAR(pose_nodes({.nodes = {{}}}, {{&clip, t}})[0][3].x,
+                std::pow(std::clamp(t, 1.F, 3.F), 2), 1e-5);
   }
 }
 

@@ -33,7 +33,9 @@ TEST_F(Land, TheSunFollowsTheRealmsDay) {
   world.apply(Fill{{{0, 0, 0}, {32, 1, 32}}, "rock"});
   world.apply(Fill{{{14, 1, 8}, {18, 5, 24}}, "rock"});
   look({16, 50, 16}, {16, 0, 16});
-  const auto east_less_west = [&] { return colour(world, {20, 1, 14}).y - colour(world, {12, 1, 14}).y; };
+  const auto east_less_west = [&] {
+    return colour(world, {20, 1, 14}).y - colour(world, {12, 1, 14}).y;
+  };
   world.step(1);
   EXPECT_GT(east_less_west(), 25);
   world.step(4);
@@ -93,7 +95,8 @@ TEST_F(Land, WavesBendWhatIsSeenThroughThem) {
 TEST_F(Land, CloudAndSnowAreDrawnWhereTheWorldHasThem) {
   Climate climate = Climate::temperate(40);
   climate.temperature = 80;
-  World world({.size = Int3{128, 24, 128}, .voxel_size = 40, .edges = Edges::open, .climate = climate});
+  World world(
+      {.size = Int3{128, 24, 128}, .voxel_size = 40, .edges = Edges::open, .climate = climate});
   world.apply(Fill{{{0, 0, 0}, {128, 1, 128}}, "bedrock"});
   look({2560, 60'000, 2560}, {2560, 0, 2560});
   shot.field_of_view = 0.1;
@@ -103,7 +106,9 @@ TEST_F(Land, CloudAndSnowAreDrawnWhereTheWorldHasThem) {
 
   const auto place_of = [&](MapLayer layer, bool most) {
     const Map map = world.map(layer, {{24, 0, 24}, {104, 1, 104}});
-    const auto at = (most ? std::ranges::max_element(map.values) : std::ranges::min_element(map.values)) - map.values.begin();
+    const auto at =
+        (most ? std::ranges::max_element(map.values) : std::ranges::min_element(map.values)) -
+        map.values.begin();
     return Vec3{40. * static_cast<double>(24 + at % 80), 400, 40. * static_cast<int>(24 + at / 80)};
   };
   shot.effects.water = shot.effects.rain = false;
@@ -170,8 +175,9 @@ TEST_F(Land, ThereIsNoCrackAndNoShakeFarFromTheOrigin) {
     const Capture capture = renderer.capture(world, shot);
     EXPECT_EQ(std::ranges::count(capture.segments, segment::sky), 0) << far;
     if (far == 0) at_home = capture.depth;
-    const int moved = std::transform_reduce(at_home.begin(), at_home.end(), capture.depth.begin(), 0, std::plus(),
-                                            [](float a, float b) { return std::abs(a - b) > 1e-3 ? 1 : 0; });
+    const int moved =
+        std::transform_reduce(at_home.begin(), at_home.end(), capture.depth.begin(), 0, std::plus(),
+                              [](float a, float b) { return std::abs(a - b) > 1e-3 ? 1 : 0; });
     EXPECT_LT(moved, 400 * 400 / 500) << far;  // a pixel on an outline may fall either side
   }
 }
@@ -192,7 +198,8 @@ TEST_F(Land, WithNoCameraAllOfItIsInViewAndFillsThePicture) {
   }
   EXPECT_EQ(std::ranges::count(renderer.capture(World(), shot).segments, segment::sky), 128 * 96);
   look({1, 2, 3}, {1, 2, 3});
-  EXPECT_EQ(error_of([&] { renderer.render(World(), shot); }), "the eye is at the point that it looks at");
+  EXPECT_EQ(error_of([&] { renderer.render(World(), shot); }),
+            "the eye is at the point that it looks at");
 }
 
 }  // namespace

@@ -13,7 +13,8 @@ namespace corrie {
 class Sight : public testing::Test {
  protected:
   Sight() {
-    for (const char* name : {"msaa", "fxaa", "bloom", "grading", "vignette", "ssao"}) shot.effects.set(name, false);
+    for (const char* name : {"msaa", "fxaa", "bloom", "grading", "vignette", "ssao"})
+      shot.effects.set(name, false);
   }
 
   void look(Vec3 from, Vec3 at) {
@@ -28,7 +29,8 @@ class Sight : public testing::Test {
       return m[0] * point.x + m[1] * point.y + m[2] * point.z + m[3];
     };
     const auto on = [&](int axis) {
-      return static_cast<std::size_t>(camera.intrinsics[axis][axis] * along(axis) / along(2) + camera.intrinsics[axis][2]);
+      return static_cast<std::size_t>(camera.intrinsics[axis][axis] * along(axis) / along(2) +
+                                      camera.intrinsics[axis][2]);
     };
     return on(1) * shot.width + on(0);
   }
