@@ -18,6 +18,7 @@ namespace {
 
 constexpr std::int32_t full_side = 512;
 constexpr int columns_an_edit = 16;
+constexpr int digging_rounds = 8;
 constexpr int rounds = 5;
 
 // A clock that costs less to read than an edit does to decide.
@@ -90,25 +91,41 @@ struct Site {
 };
 
 // Digs and builds at and under the surface: single voxels, boxes and balls.
-double median_edit(Site& site) {
-  const std::int32_t side = site.terrain.size().x;
-  const int edits = side * side / columns_an_edit;
-  std::vector<double> times;
-  for (int number = 0; std::ssize(times) < edits; ++number) {
-    const auto below = [&](std::int32_t limit, int key) {
-      return static_cast<std::int32_t>(random_bits(7, number, key) % limit);
-    };
-    Int3 at = {below(side, 0), 0, below(side, 1)};
-    at.y = hill_height(side, at.x, at.z) - below(12, 2);
-    const Region region = number % 3 == 0   ? Region(cube_at(at))
-                          : number % 3 == 1 ? Region(cube_at(at, 3))
-                                            : Region(Ball{{1. * at.x, 1. * at.y, 1. * at.z}, 2.5});
-    const MaterialId id = below(4, 3) == 0 ? material::wood : material::air;
-    if (site.terrain.get(Layer::material, at) != id) times.push_back(site.edit(region, id).seconds);
+class Digger {
+ public:
+  explicit Digger(Site& site) : site_(&site) {}
+
+  // As many to the square metre in any size of world.
+  void dig_a_round() {
+    const std::int32_t side = site_->terrain.size().x;
+    for (int left = side * side / columns_an_edit / digging_rounds; left > 0; ++number_) {
+      Int3 at = {below(side, 0), 0, below(side, 1)};
+      at.y = hill_height(side, at.x, at.z) - below(12, 2);
+      const Region region = number_ % 3 == 0 ? Region(cube_at(at))
+                            : number_ % 3 == 1
+                                ? Region(cube_at(at, 3))
+                                : Region(Ball{{1. * at.x, 1. * at.y, 1. * at.z}, 2.5});
+      const MaterialId id = below(4, 3) == 0 ? material::wood : material::air;
+      if (site_->terrain.get(Layer::material, at) == id) continue;
+      times_.push_back(site_->edit(region, id).seconds);
+      --left;
+    }
   }
-  std::ranges::nth_element(times, times.begin() + edits / 2);
-  return times[edits / 2];
-}
+
+  double median() {
+    std::ranges::sort(times_);
+    return times_[times_.size() / 2];
+  }
+
+ private:
+  [[nodiscard]] std::int32_t below(std::int32_t limit, int key) const {
+    return static_cast<std::int32_t>(random_bits(7, number_, key) % limit);
+  }
+
+  Site* site_;
+  int number_ = 0;
+  std::vector<double> times_;
+};
 
 // The cut has `a` on one side and `b` on the other.
 Row race(const std::string& name, Terrain terrain, const Box& cut, Int3 a, Int3 b) {
@@ -169,11 +186,18 @@ void measure_cuts(std::vector<Row>& rows) {
     flood = std::min(flood, seconds_of([&] { keep(plain.flood_fill()); }));
     plain.forget();
   }
-  const double edit = median_edit(large);
+  // In turns, so that whatever else the machine is doing falls on both.
+  Digger in_large(large);
+  Digger in_small(small);
+  for (int round = 0; round < digging_rounds; ++round) {
+    in_large.dig_a_round();
+    in_small.dig_a_round();
+  }
+  const double edit = in_large.median();
   rows.push_back(
       times_less({"the median edit", "a flood fill", edit * 1e6, flood * 1e6, "us"}, 1e4));
   rows.push_back(times_more(
-      {"an edit in 8 times the world", "one in 256^3", edit * 1e6, median_edit(small) * 1e6, "us"},
+      {"an edit in 8 times the world", "one in 256^3", edit * 1e6, in_small.median() * 1e6, "us"},
       1.5));
   rows.push_back(cut_a_ring(terrain));
   rows.push_back(free_a_million(terrain));
