@@ -15,6 +15,6 @@ std::vector<std::filesystem::path> files_of(const RenderRequest& request);
 
 // Writes them, and for a film calls step() for each further tick. It returns what --json adds to
 // the summary.
-Value render(Renderer& renderer, World& world, const RunRequest& request, FunctionRef<void()> step);
+Value render(Renderer& renderer, World& world, const RunRequest& run, FunctionRef<void()> step);
 
 }  // namespace corrie::cli

@@ -14,6 +14,9 @@ foreach(source IN LISTS shaders)
   string(APPEND table "    {\"${name}\", ${array}},\n")
 endforeach()
 configure_file(shaders.cpp.in shaders.cpp @ONLY)
+# In a batch it would be linted, which happens before the shaders are compiled.
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/shaders.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 corrie_module(draw
   SOURCES

@@ -3,6 +3,7 @@
 #include <stb/stb_image.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <utility>
 
@@ -67,6 +68,7 @@ std::array<std::int16_t, 3> normal_along(vec3 way) {
 // The specification asks for this where a mesh has no normals.
 void make_faceted(mesh::Mesh& mesh) {
   std::vector<Vertex> corners;
+  corners.reserve(mesh.indices.size());
   for (std::uint32_t& index : mesh.indices) {
     corners.push_back(mesh.vertices[std::exchange(index, corners.size())]);
   }
@@ -223,7 +225,7 @@ class ModelReader {
     each("WEIGHTS_0", 4, 4, [](Vertex& vertex, vec4 weights) {
       for (int k = 0; k < 4; ++k) {
         vertex.weights[k] =
-            static_cast<std::uint8_t>(std::clamp(weights[k], 0.F, 1.F) * 255 + 0.5F);
+            static_cast<std::uint8_t>(std::lround(std::clamp(weights[k], 0.F, 1.F) * 255));
         if (vertex.weights[k] == 0) vertex.joints[k] = 0;
       }
       if (vertex.weights == mesh::Bytes4{}) vertex.weights[0] = 255;

@@ -12,7 +12,7 @@ constexpr float thinnest = 100, deepest_snow = 10'000, deepest_water = 12'000;
 constexpr std::uint64_t ticks_between_streams = 20;
 
 std::uint16_t fraction(float share) {
-  return static_cast<std::uint16_t>(std::clamp(share, 0.F, 1.F) * 65535 + 0.5F);
+  return static_cast<std::uint16_t>(std::lrint(std::clamp(share, 0.F, 1.F) * 65535));
 }
 
 std::uint16_t coded(Units depth, float deepest) {

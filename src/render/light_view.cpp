@@ -106,7 +106,7 @@ void LightView::add_to(draw::Frame& frame, const Viewing& viewing, const Relief&
     keys.resize(most_stacks);
   }
   const int highest =
-      static_cast<int>((frame.land.relief.y - frame.land.low.y) / frame.land.voxel + 0.5F) +
+      static_cast<int>(std::lround((frame.land.relief.y - frame.land.low.y) / frame.land.voxel)) +
       full_light;
   bricks_.update(
       keys, viewing.jobs, [&](StackKey key) { return relief.hash(key); },

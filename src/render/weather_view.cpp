@@ -54,7 +54,8 @@ void read_cloud(const Viewing& viewing, const Box& window, int cell, Volume& bod
   const Tiles& tiles = viewing.realm.water().cycle().tiles;
   const float usual =
       std::max(std::ranges::max(Sky(viewing.realm.setting(viewing.jobs)).cloud), 16.F);
-  const float thinning = 1.02F / static_cast<float>(body.size.y - (window.size().y - 1) / cell - 1);
+  const int cells_above = body.size.y - (window.size().y - 1) / cell - 1;
+  const float thinning = 1.02F / static_cast<float>(cells_above);
   body.for_each_column([&](int x, int z) {
     const Int3 column = window.low + Int3{x * cell, 0, z * cell};
     const TileId id = tiles.at(column.x, column.z);

@@ -193,7 +193,8 @@ void Terrain::Content::hash_into(Hasher& hasher) const {
   }
   // These count only where they were set, so that older saves keep their hashes.
   static const Materials built_in;
-  for (MaterialId id = 0; id < materials.size(); ++id) {
+  const auto count = static_cast<MaterialId>(materials.size());
+  for (MaterialId id = 0; id < count; ++id) {
     const Material& each = materials[id];
     const Material& usual = built_in[id < built_in.size() ? id : material::air];
     if (each.loose != usual.loose || each.clear != usual.clear || each.glow != usual.glow) {

@@ -169,7 +169,7 @@ TEST(Shapes, EncloseTheirVolumes) {
 }
 
 TEST(Clips, AHigherPriorityTakesOnlyTheNodesThatItMoves) {
-  const auto holding = [](std::vector<int> nodes, float x) {
+  const auto holding = [](const std::vector<int>& nodes, float x) {
     Clip clip;
     for (const int node : nodes)
       clip.channels.push_back({.node = node, .times = {0}, .values = {{x, 0, 0, 0}}});
