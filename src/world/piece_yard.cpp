@@ -1,6 +1,7 @@
 #include "world/piece_yard.hpp"
 
 #include <numbers>
+#include <set>
 #include <tuple>
 
 #include "core/maths.hpp"
@@ -114,9 +115,11 @@ void PieceYard::uproot(const std::vector<Fragment>& fragments, Deferred& later) 
   for (const Fragment& fragment : fragments) bounds.push_back(fragment.grid.bounds());
   const Terrain& terrain = realm_.terrain();
   std::vector<std::pair<Entity, Int3>> uprooted;
+  std::vector<Int3> planted;
   std::as_const(entities_).query().in(index_).with<Growth>().each(
       [&](Entity plant, const Position& position) {
         const std::optional<Int3> at = voxel_under(terrain, position);
+        if (at) planted.push_back(*at);
         for (std::size_t n = 0; at && n < fragments.size(); ++n) {
           const auto holds = [&](Int3 voxel) {
             return bounds[n].contains(voxel) && fragments[n].grid.contains(voxel);
@@ -124,9 +127,16 @@ void PieceYard::uproot(const std::vector<Fragment>& fragments, Deferred& later) 
           if (holds(*at) || holds(*at - upward)) return uprooted.push_back({plant, *at});
         }
       });
+  if (uprooted.empty()) return;
+  // A voxel holds one plant, so one that falls on another lies on top of it.
+  std::set<Int3> taken(planted.begin(), planted.end());
   for (const auto& [plant, at] : uprooted) {
-    later.call([entity = plant, position = corrie::middle_of(terrain, fallen(terrain, at))](
-                   Entities& entities) { drop_plant(entities, entity, position); });
+    taken.erase(at);
+    Int3 place = fallen(terrain, at);
+    while (!taken.insert(place).second) ++place.y;
+    later.call([entity = plant, position = corrie::middle_of(terrain, place)](Entities& entities) {
+      drop_plant(entities, entity, position);
+    });
   }
 }
 

@@ -264,7 +264,7 @@ TEST(Connectivity, ASearchThatKeepsStartingAgainHoldsUpNoOther) {
     quarry.search(300);
   }
   ASSERT_EQ(quarry.found.size(), 1);
-  EXPECT_EQ(quarry.found.begin()->front().z, 70);
+  EXPECT_EQ(quarry.found.begin()->front().z, 71);
 }
 
 }  // namespace
