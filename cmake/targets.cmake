@@ -59,6 +59,12 @@ function(corrie_module name)
   set_property(GLOBAL APPEND PROPERTY CORRIE_MODULES corrie_${name})
 endfunction()
 
+# Tells a target where the real files with right answers lie, if they are there at all.
+function(corrie_shared_data target)
+  cmake_path(SET data NORMALIZE ${PROJECT_SOURCE_DIR}/../shared/data)
+  target_compile_definitions(${target} PRIVATE CORRIE_SHARED_DATA="${data}")
+endfunction()
+
 # Drops the files that hold tests, but none whose name has CORRIE_TEST_PATTERN in it.
 function(corrie_keep_matching_tests sources any_match)
   set(${any_match} FALSE)
@@ -89,9 +95,9 @@ function(corrie_test name)
   corrie_batches(test_${name})
   # GoogleTest's macros take twice as long to compile at -O3, and gain nothing by it.
   target_compile_options(test_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+  target_compile_options(test_${name} PRIVATE -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
   target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-  target_compile_definitions(test_${name} PRIVATE
-    CORRIE_SHARED_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
+  corrie_shared_data(test_${name})
   target_link_libraries(test_${name} PRIVATE ${arg_USES} ${arg_LIBRARIES} GTest::gmock_main)
   gtest_discover_tests(test_${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
     TEST_FILTER "*${CORRIE_TEST_PATTERN}*" PROPERTIES LABELS ${name} TIMEOUT 1200)
@@ -104,8 +110,7 @@ function(corrie_bench name)
   corrie_folders(arg_USES)
   add_executable(bench_${name} ${arg_SOURCES})
   corrie_flags(bench_${name})
-  target_compile_definitions(bench_${name} PRIVATE
-    CORRIE_SHARED_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
+  corrie_shared_data(bench_${name})
   target_link_libraries(bench_${name} PRIVATE corrie_bench_main ${arg_USES} ${arg_LIBRARIES})
   set_target_properties(bench_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
 endfunction()

@@ -22,6 +22,7 @@
 #include "corrie/movement.hpp"
 #include "corrie/physics.hpp"
 #include "corrie/pieces.hpp"
+#include "corrie/profile.hpp"
 #include "corrie/query.hpp"
 #include "corrie/realm_view.hpp"
 #include "corrie/realms.hpp"

@@ -33,7 +33,8 @@ struct Shot {
   double exposure = 1;         // a factor
 
   Effects effects;
-  std::optional<TerrainStyle> terrain;  // by default, smooth if the ground came from heights
+  // By default, ground that came from heights is smooth in a picture. A capture has blocks.
+  std::optional<TerrainStyle> terrain;
   std::optional<double> hour;  // the sun rises at 6 and sets at 18; by default, the realm's
   std::vector<Entity> outlined;
 

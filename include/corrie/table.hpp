@@ -47,4 +47,12 @@ class EntityTable {
   std::vector<const Definition*> shown_;  // in a schema that copies of the table share
 };
 
+struct EventRow {
+  std::string type;  // as the schema names it
+  Value fields;
+};
+
+// Those sent in a realm during the last tick and since, by type and then in the order sent.
+std::vector<EventRow> recent_events(const World& world, RealmIndex realm = 0);
+
 }  // namespace corrie

@@ -113,7 +113,7 @@ Summary RealmView::summary() const {
       .tick = world_->tick(),
       .hash = world_->hash(),
       .at_rest = std::ranges::none_of(world_->state().schedule.entries(), is_for_this) && at_rest(),
-      .seconds = world_->state().seconds,
+      .seconds = world_->state().stage_clock.seconds(),
       .size = size(),
       .water = water_ledger(),
       .energy = energy_ledger(),

@@ -37,7 +37,7 @@ class Replay {
     world_.state().own_commands = present.state().own_commands;
     world_.state().notes = present.state().notes;
     world_.state().vault = present.state().vault;
-    world_.state().seconds = 0;
+    world_.state().stage_clock = {};
     world_.entities().store().sealed = true;
     world_.set_threads(present.threads());
   }
@@ -189,7 +189,7 @@ void World::rewind(std::uint64_t to) {
   std::size_t snapshot = state_->history.snapshots.size() - 1;
   while (snapshot > 0 && !leads_to(*state_->history.snapshots[snapshot], to)) --snapshot;
   World past = Replay(*this, snapshot, to).run();
-  past.state_->seconds = state_->seconds;
+  past.state_->stage_clock = state_->stage_clock;
   *this = std::move(past);
 }
 

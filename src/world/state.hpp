@@ -14,6 +14,7 @@
 #include "world/population.hpp"
 #include "world/realms.hpp"
 #include "world/schedule.hpp"
+#include "world/stage_clock.hpp"
 
 namespace corrie {
 
@@ -30,7 +31,7 @@ struct World::State {
   // These have no bearing on any result.
   Jobs jobs;
   std::shared_ptr<Vault> vault;  // with none, columns that are not resident stay in memory
-  double seconds = 0;
+  StageClock stage_clock;
   mutable SpaceCache spaces;
   FlavourShapes shapes;
   History history;

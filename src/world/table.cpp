@@ -5,6 +5,7 @@
 #include "core/fields.hpp"
 #include "corrie/pieces.hpp"
 #include "corrie/world.hpp"
+#include "ecs/store.hpp"
 #include "world/condition.hpp"
 #include "world/rows.hpp"
 
@@ -102,6 +103,19 @@ std::vector<Value> EntityTable::cells(std::size_t row) const {
                   });
   }
   return all;
+}
+
+std::vector<EventRow> recent_events(const World& world, RealmIndex realm) {
+  const detail::Store& store = world.entities().store();
+  store.require_realm(realm);
+  if (realm >= store.realms.size() || store.realms[realm].events.empty()) return {};
+  const Symbols symbols = world.flavours().catalogue().symbols();
+  const detail::Stamp oldest = detail::stamp_of(store.tick() - 1, 1);
+  std::vector<EventRow> rows;
+  store.realms[realm].events.for_each([&](const Type& type, const void* event, detail::Stamp sent) {
+    if (sent >= oldest) rows.push_back({type.name, to_value(type, event, symbols)});
+  });
+  return rows;
 }
 
 }  // namespace corrie

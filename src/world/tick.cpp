@@ -137,15 +137,21 @@ class Round final : public detail::Host {
 
 void run_tick(World& world) {
   land_commands(world);
+  StageClock& watch = world.state().stage_clock;
+  watch.lap(TickStage::commands);
   Round round(world, world.state());
-  round.stream();
-  round.file();
-  round.run_systems();
-  round.run_life();
-  round.run_bodies();
-  round.run_fracture();
-  round.run_land();
-  round.end();
+  const auto stage = [&](TickStage name, void (Round::*run)()) {
+    (round.*run)();
+    watch.lap(name);
+  };
+  stage(TickStage::streaming, &Round::stream);
+  stage(TickStage::filing, &Round::file);
+  stage(TickStage::systems, &Round::run_systems);
+  stage(TickStage::life, &Round::run_life);
+  stage(TickStage::bodies, &Round::run_bodies);
+  stage(TickStage::fracture, &Round::run_fracture);
+  stage(TickStage::water, &Round::run_land);
+  stage(TickStage::fence, &Round::end);
 }
 
 }  // namespace corrie

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
 #include <utility>
 
 #include "corrie/error.hpp"
+#include "corrie/profile.hpp"
 #include "ecs/store.hpp"
 #include "flavour/catalogue.hpp"
 #include "life/census.hpp"
@@ -104,12 +104,23 @@ void World::add_system(System system) {
 void World::step(std::uint64_t ticks) {
   require_between_ticks(entities());
   state_->population.scheduler.require_complete();
-  using Clock = std::chrono::steady_clock;
-  const Clock::time_point start = Clock::now();
+  state_->stage_clock.start();
   for (std::uint64_t n = 0; n < ticks; ++n) {
-    record_tick(*this, [&] { run_tick(*this); });
+    record_tick(*this, [&] {
+      state_->stage_clock.lap(TickStage::history);
+      run_tick(*this);
+    });
+    state_->stage_clock.lap(TickStage::history);
   }
-  if (ticks > 0) state_->seconds += std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+std::vector<StageTime> stage_times(const World& world) {
+  std::vector<StageTime> times;
+  times.reserve(StageClock::names.size());
+  for (const std::string_view name : StageClock::names) {
+    times.push_back({name, world.state().stage_clock.seconds(times.size())});
+  }
+  return times;
 }
 
 // A realm that shares its land with others gains nothing from a copy of its own.
@@ -243,7 +254,7 @@ Summary World::summary() const {
   return {.tick = tick(),
           .hash = hash(),
           .at_rest = at_rest(),
-          .seconds = state_->seconds,
+          .seconds = state_->stage_clock.seconds(),
           .size = size(),
           .water = water_ledger(),
           .energy = energy_ledger(),
