@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "commands.hpp"
 #include "core/text.hpp"
 #include "corrie/error.hpp"
 #include "corrie/world.hpp"
@@ -11,6 +12,7 @@
 #include "formats/strings.hpp"
 #include "progress.hpp"
 #include "render/image_files.hpp"
+#include "render/reach.hpp"
 
 namespace corrie::cli {
 namespace {
@@ -72,6 +74,10 @@ Value render(Renderer& renderer, World& world, const RunRequest& run, FunctionRe
   shot.realm = run.realm.value_or("main");
   for (const std::string& name : request.outlined)
     shot.outlined.push_back(entity_called(world, name));
+  if (const Int3 size = world.realm(shot.realm).size(); std::max(size.x, size.z) > 2 * view::reach) {
+    tell("warning", fmt::format("only the resident land within {} columns of --look is drawn",
+                                view::reach));
+  }
   const Camera camera = renderer.camera(world, shot);
   shot.eye = camera.eye;
   shot.look = camera.look;

@@ -1,6 +1,7 @@
 #include "render/relief.hpp"
 
 #include "mesh/terrain_mesher.hpp"
+#include "render/reach.hpp"
 
 namespace corrie::view {
 namespace {

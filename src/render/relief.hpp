@@ -5,9 +5,6 @@
 
 namespace corrie::view {
 
-// Columns further than this from what the camera looks at are left out.
-inline constexpr int reach = 2048;
-
 class Relief {
  public:
   struct Chunk {

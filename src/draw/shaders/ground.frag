@@ -99,7 +99,10 @@ void main() {
     // A block has its own column's weather, and none of its neighbours'.
     ground = ground_under(mix((floor(detail.xyz) + 0.5) * frame.voxel, at, is_smooth));
     const float on_top = step(height_of(ground) - 0.1 * frame.voxel, at.y) * step(0.5, face.y);
-    outdoors = is_terrain ? max(on_top, is_smooth) : 0;
+    // Turf and snow hang a little way over a block's edge, and turf grows under a roof too.
+    const float hem = 0.24 + 0.12 * site.finest.x + 0.14 * site.fine.y;
+    const float over_edge = step(height_of(ground) - hem * frame.voxel, at.y) * step(abs(face.y), 0.5);
+    outdoors = is_terrain ? max(max(on_top, over_edge), is_smooth) : 0;
     // The world's snow line is as level as its temperature, so it is read from a little way off.
     const vec3 drift = 5 * site.broad.xyz + 3 * site.middle.zyx + site.streaks.xyz;
     ground.g = mix(ground.g, ground_under(at + drift * frame.voxel).g, 0.6 * is_smooth * saturate(site.alpine * 4));

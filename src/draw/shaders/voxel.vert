@@ -23,9 +23,13 @@ void main() {
   detail = vec4(inside + (is_piece ? vec3(0) : vec3(row_x.w, row_y.w, row_z.w)), traits.z);
 
   const vec3 at = placed(position);
-  const float slant = max(abs(dot(normal, normalize(at))), 0.05);
-  const vec3 outward = turned(vec3(way % 3, way / 3 % 3, way / 9) - 1);
-  from_eye = at + outward * (0.02 * frame.pixel * length(at) / slant);
+  // Each edge of a face moves out by a fiftieth of a pixel, which seals the T-junctions.
+  const vec3 sight = normalize(at);
+  const vec3 own_sight = sight.x * row_x.xyz + sight.y * row_y.xyz + sight.z * row_z.xyz;
+  const float slant = max(abs(dot(normal, sight)), 0.05);
+  const vec3 stretch = sqrt(own_sight * own_sight + slant * slant) / slant;
+  const vec3 outward = turned((vec3(way % 3, way / 3 % 3, way / 9) - 1) * stretch);
+  from_eye = at + outward * (0.02 * frame.pixel * square(dot(sight, frame.forward)) * length(at));
   if (!is_piece) segment = negative(material);
   gl_Position = draw.to_clip * vec4(from_eye, 1);
 }
