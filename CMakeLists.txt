@@ -8,7 +8,7 @@ option(CORRIE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(CORRIE_BENCH "Offer the benchmarks as targets" ${PROJECT_IS_TOP_LEVEL})
 option(CORRIE_INSTALL "Offer install rules and a Debian package" ${PROJECT_IS_TOP_LEVEL})
 option(CORRIE_BATCHES "Compile several files of a folder at once" ON)
-set(CORRIE_TEST_PATTERN "" CACHE STRING "Build only what tests with this in their name need")
+set(CORRIE_TEST_PATTERN "" CACHE STRING "Build only what tests with a word of A|B in their name need")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)

@@ -65,7 +65,7 @@ function(corrie_shared_data target)
   target_compile_definitions(${target} PRIVATE CORRIE_SHARED_DATA="${data}")
 endfunction()
 
-# Drops the files that hold tests, but none whose name has CORRIE_TEST_PATTERN in it.
+# Drops the files that hold tests, but none whose name has a word of CORRIE_TEST_PATTERN in it.
 function(corrie_keep_matching_tests sources any_match)
   set(${any_match} FALSE)
   foreach(source IN LISTS ${sources})
@@ -99,8 +99,9 @@ function(corrie_test name)
   target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   corrie_shared_data(test_${name})
   target_link_libraries(test_${name} PRIVATE ${arg_USES} ${arg_LIBRARIES} GTest::gmock_main)
+  string(REPLACE "|" "*:*" filter "*${CORRIE_TEST_PATTERN}*")
   gtest_discover_tests(test_${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-    TEST_FILTER "*${CORRIE_TEST_PATTERN}*" PROPERTIES LABELS ${name} TIMEOUT 1200)
+    TEST_FILTER "${filter}" PROPERTIES LABELS ${name} TIMEOUT 1200)
 endfunction()
 
 # corrie_bench(NAME SOURCES file... [USES folder...] [LIBRARIES target...])

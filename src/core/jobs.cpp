@@ -7,7 +7,15 @@
 
 #include <optional>
 
-#ifdef __SANITIZE_THREAD__
+#if defined(__SANITIZE_THREAD__)
+#define CORRIE_SANITIZES_THREADS
+#elif defined(__has_feature)
+#if __has_feature(thread_sanitizer)
+#define CORRIE_SANITIZES_THREADS
+#endif
+#endif
+
+#ifdef CORRIE_SANITIZES_THREADS
 #include <future>
 #include <vector>
 #endif
@@ -35,7 +43,7 @@ void Jobs::for_each(std::size_t count, FunctionRef<void(std::size_t)> job,
     for (std::size_t item = 0; item < count; ++item) job(item);
     return;
   }
-#ifdef __SANITIZE_THREAD__
+#ifdef CORRIE_SANITIZES_THREADS
   // The sanitizer cannot see the locks inside TBB's library, so it gets plain threads. Items are
   // dealt out in turn, which always puts neighbours, the likeliest to clash, on different threads.
   std::vector<std::future<void>> hands;
