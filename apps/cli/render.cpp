@@ -74,9 +74,10 @@ Value render(Renderer& renderer, World& world, const RunRequest& run, FunctionRe
   shot.realm = run.realm.value_or("main");
   for (const std::string& name : request.outlined)
     shot.outlined.push_back(entity_called(world, name));
-  if (const Int3 size = world.realm(shot.realm).size(); std::max(size.x, size.z) > 2 * view::reach) {
-    tell("warning", fmt::format("only the resident land within {} columns of --look is drawn",
-                                view::reach));
+  if (const Int3 size = world.realm(shot.realm).size();
+      std::max(size.x, size.z) > 2 * view::reach) {
+    tell("warning",
+         fmt::format("only the resident land within {} columns of --look is drawn", view::reach));
   }
   const Camera camera = renderer.camera(world, shot);
   shot.eye = camera.eye;

@@ -168,10 +168,7 @@ void Cast::add(std::size_t row) {
     stance.position.y -= (voxel - height) / 2;
     return troupe_.add(figure, frame_at({stance.position}, {voxel, height, voxel}), instance);
   }
-  if (&figure == &wardrobe_.flame()) {
-    stance.position.y -= voxel / 2;
-    return troupe_.add(figure, frame_at(stance, vec3(voxel)), instance);
-  }
+  if (&figure == &wardrobe_.flame()) return add_flames(row, stance, instance);
   if (figure.is_living && rows_.get<Growth>() != nullptr)
     return add_plant(row, figure, stance, instance);
   if (figure.is_living) return add_creature(row, figure, stance, instance);
@@ -206,6 +203,29 @@ void Cast::add_piece(std::size_t row) {
   const auto [opaque, clear] = wardrobe_.of(*rows_.get<Piece>(row), voxels, viewing_.terrain());
   troupe_.add_voxels(opaque, draw::Kind::ground, frame, voxel, instance);
   troupe_.add_voxels(clear, draw::Kind::glass, frame, voxel, instance);
+}
+
+// A fire in a solid voxel would be hidden there, so it licks each face that is bare.
+void Cast::add_flames(std::size_t row, const Stance& stance, const Instance& instance) {
+  const double voxel = viewing_.voxel();
+  const Terrain& terrain = viewing_.terrain();
+  const ivec3 place = glm::clamp(glm::floor(stance.position / voxel), -1e9, 1e9);
+  const auto is_full = [&](ivec3 way) {
+    const Int3 at = {place.x + way.x, place.y + way.y, place.z + way.z};
+    return terrain.bounds().contains(at) && terrain.get(Layer::solid, at) == full_voxel;
+  };
+  const vec3 quirks = quirks_of(rows_.id(row));
+  const auto add_at = [&](dvec3 offset) {
+    const Stance foot = {stance.position + offset * voxel,
+                         turn_about({0, 1, 0}, 2 * pi * quirks.z)};
+    const vec3 size = vec3(1, 1 + 0.7F * quirks.y, 1) * frame_.land.voxel;
+    troupe_.add(wardrobe_.flame(), frame_at(foot, size), instance);
+  };
+  if (!is_full({0, 0, 0})) return add_at({0, -0.5, 0});
+  if (!is_full({0, 1, 0})) add_at({0, 0.5, 0});
+  for (const ivec3 way : {ivec3(1, 0, 0), ivec3(-1, 0, 0), ivec3(0, 0, 1), ivec3(0, 0, -1)}) {
+    if (!is_full(way)) add_at({0.5 * way.x, -0.5, 0.5 * way.z});
+  }
 }
 
 void Cast::add_plant(std::size_t row, const Figure& figure, Stance stance, Instance instance) {

@@ -36,6 +36,7 @@ class Cast {
 
   void add(std::size_t row);
   void add_piece(std::size_t row);
+  void add_flames(std::size_t row, const Stance& stance, const Instance& instance);
   void add_plant(std::size_t row, const Figure& figure, Stance stance, Instance instance);
   void add_creature(std::size_t row, const Figure& figure, Stance stance, Instance instance);
   void add_robot(std::size_t row, const Figure& look, const mat4& base, Instance instance);

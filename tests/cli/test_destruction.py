@@ -67,7 +67,7 @@ def test_a_lake_rises_behind_the_fallen_bridge(corrie):
     before = corrie.json("export", "demo:bridge", "depth=before.npy", "--ticks", 60)
     falling = corrie.json("run", "demo:bridge", "--ticks", 80)
     after = corrie.json("export", "demo:bridge", "depth=after.npy", "--ticks", 2400)
-    assert (before["bodies"], falling["bodies"], after["bodies"]) == (0, 1, 0)
+    assert (before["bodies"], falling["bodies"], after["bodies"]) == (0, 9, 0)  # with eight blocks
     assert after["solid_voxels"] == falling["solid_voxels"] + falling["body_voxels"]
     rise = np.load("after.npy")[36] - np.load("before.npy")[36]
     assert rise[65] > 1.5

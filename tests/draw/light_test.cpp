@@ -74,6 +74,21 @@ TEST_F(Lighting, NoSurfaceShadowsItselfAtAnyHeightOfTheSun) {
   }
 }
 
+TEST_F(Lighting, NorDoesTheLitSideOfABall) {
+  frame.studio_sun = vec3(3);
+  add(ball, matte(vec3(1)), placed({0, 0, 0}, vec3(3)));
+  for (const vec3 sun : {vec3(0, 1, 0.1), vec3(1, 0.3, 0.5), vec3(-0.2, 0.4, 1)}) {
+    frame.sun = glm::normalize(sun);
+    frame.effects.shadows = false;
+    const std::vector plain = radiance();
+    frame.effects.shadows = true;
+    const std::vector shadowed = radiance();
+    EXPECT_GT(std::ranges::count_if(plain, [](vec3 light) { return light.g > 0.1; }), 1000);
+    for (std::size_t at = 0; at < plain.size(); ++at)
+      ASSERT_NEAR(shadowed[at].g, plain[at].g, 0.01) << at;
+  }
+}
+
 TEST_F(Lighting, AShadowLiesWhereTheSunsRaysPutItInEachCascade) {
   frame.effects.shadows = true;
   frame.studio_sun = vec3(3);

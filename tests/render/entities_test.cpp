@@ -1,4 +1,5 @@
 #include <set>
+#include <utility>
 
 #include "corrie/appearance.hpp"
 #include "render/sight.hpp"
@@ -30,32 +31,46 @@ class Things : public Sight {
     return count > 0 ? sum / count : -1;
   }
 
-  // Round things are drawn as polygons, so a few pixels on their outlines may differ.
-  void expect_rays_to_agree(const World& world, std::size_t kinds, int one_in = 400) {
+  static std::int64_t segment_of(const World& world, const std::optional<Hit>& hit) {
+    if (!hit) return segment::sky;
+    if (hit->entity) return static_cast<std::int64_t>(hit->entity.id());
+    const Vec3 inside = hit->point - hit->normal * 1e-3;
+    const Int3 voxel = {static_cast<int>(inside.x), static_cast<int>(inside.y),
+                        static_cast<int>(inside.z)};
+    return -world.voxel(voxel).material;
+  }
+
+  // Whether a pixel shows the surface that a ray meets, a little way off its middle.
+  bool shows_what_is_met(const World& world, const Capture& capture, int at, double right,
+                         double down) const {
+    const Camera& camera = capture.camera;
+    const int row = at / shot.width;
+    const double x = at % shot.width + 0.5, y = row + 0.5;
+    const auto hit = world.realm().raycast(camera.eye, camera.ray(x + right, y + down), 1e3);
+    if (capture.segments[at] != segment_of(world, hit)) return false;
+    if (!hit) return true;
+    const auto across = [&](Vec3 v) {
+      return v.x * hit->normal.x + v.y * hit->normal.y + v.z * hit->normal.z;
+    };
+    const double depth = across(hit->point - camera.eye) / across(camera.ray(x, y));
+    return std::abs(capture.depth[at] - depth) < (hit->entity ? 0.05 : 0.003);
+  }
+
+  // Faces overlap by a fiftieth of a pixel, so a pixel on an edge may show either side of it. Round
+  // things are drawn as polygons, so a few pixels on their outlines may show neither.
+  void expect_rays_to_agree(const World& world, std::size_t kinds, int round_outlines = 0) {
     const Capture capture = renderer.capture(world, shot);
-    std::set<std::int64_t> seen;
     int differing = 0;
     for (int at = 0; at < shot.width * shot.height; ++at) {
-      const int row = at / shot.width;
-      const Vec3 ray = capture.camera.ray(at % shot.width + 0.5, row + 0.5);
-      const std::optional<Hit> hit = world.realm().raycast(capture.camera.eye, ray, 1e3);
-      auto expected = static_cast<std::int64_t>(hit ? hit->entity.id() : 0);
-      if (hit && !hit->entity) {
-        const Vec3 inside = hit->point - hit->normal * 1e-3;
-        expected = -world
-                        .voxel({static_cast<int>(inside.x), static_cast<int>(inside.y),
-                                static_cast<int>(inside.z)})
-                        .material;
+      bool agrees = shows_what_is_met(world, capture, at, 0, 0);
+      for (int down = -8; down <= 8 && !agrees; ++down) {
+        for (int right = -8; right <= 8 && !agrees; ++right)
+          agrees = shows_what_is_met(world, capture, at, right / 256., down / 256.);
       }
-      seen.insert(expected);
-      const double depth = hit ? hit->distance / std::hypot(ray.x, ray.y, ray.z) : 0;
-      const bool agrees =
-          capture.segments[at] == expected &&
-          (!hit || std::abs(capture.depth[at] - depth) < (hit->entity ? 0.05 : 0.003));
       differing += agrees ? 0 : 1;
     }
-    EXPECT_EQ(seen.size(), kinds);
-    EXPECT_LT(differing, shot.width * shot.height / one_in);
+    EXPECT_EQ(std::set(capture.segments.begin(), capture.segments.end()).size(), kinds);
+    EXPECT_LE(differing, round_outlines);
   }
 };
 
@@ -94,14 +109,14 @@ TEST_F(Things, DepthAndSegmentsAgreeWithRaycasts) {
       Robot{{{.name = "base", .mass = 1, .inertia = {1, 1, 1}, .parts = {{}}}, arm}, true});
   world.step(25);
   look({14.3, 14.1, 33}, {12, 1, 12.2});
-  expect_rays_to_agree(world, 9);
+  expect_rays_to_agree(world, 9, 128 * 96 / 500);
 }
 
 TEST_F(Things, GroundFromHeightsIsCapturedAsRaysMeetIt) {
   const World world({}, generate_meadow(24, 24));
   look({12.3, 24.1, 20}, {12, 0, 12.2});
   shot.field_of_view = 0.4;
-  expect_rays_to_agree(world, 1, 200);  // every column has an outline
+  expect_rays_to_agree(world, 1);
 }
 
 TEST_F(Things, AFallingPieceIsDrawnWhereRaysMeetIt) {
@@ -113,6 +128,42 @@ TEST_F(Things, AFallingPieceIsDrawnWhereRaysMeetIt) {
   world.step(30);
   look({14.3, 16.1, 35}, {12, 5, 12.2});
   expect_rays_to_agree(world, 3);
+}
+
+TEST_F(Things, SandIsSeenOnItsWayDown) {
+  World world = world_of(Value::table());
+  world.apply(Fill{{{12, 1, 12}, {13, 12, 13}}, "rock"});
+  world.apply(Fill{{{12, 12, 12}, {13, 13, 13}}, "sand"});
+  world.apply(Fill{{{12, 1, 12}, {13, 12, 13}}, "air"});
+  world.step(25);
+  Entity falling;
+  std::as_const(world).entities().query().with<Grain>().each([&](Entity one) { falling = one; });
+  ASSERT_TRUE(falling);
+  const Vec3 at =
+      world.entities().get<Transit>(falling)->shown_at(*world.entities().get<Position>(falling), 1);
+  EXPECT_LT(at.y, 11);
+  look({12.5, at.y, 22}, at);
+  const Capture capture = renderer.capture(world, shot);
+  EXPECT_EQ(capture.segments[pixel(world, at)], falling.id());
+  EXPECT_NEAR(capture.depth[pixel(world, at)], 9, 1e-3);
+}
+
+TEST_F(Things, FireShinesAtNight) {
+  World world = world_of(Value::table());
+  world.apply(Fill{{{12, 1, 12}, {13, 2, 13}}, "wood"});
+  shot.hour = 0;
+  look({12.5, 3, 20}, {12.5, 2, 12.5});
+  const auto fiery_pixels = [&] {
+    const Image image = renderer.render(world, shot);
+    int count = 0;
+    for (std::size_t at = 0; at < image.rgb.size(); at += 3)
+      count += image.rgb[at] > 200 && image.rgb[at] > image.rgb[at + 2] + 30 ? 1 : 0;
+    return count;
+  };
+  EXPECT_EQ(fiery_pixels(), 0);
+  world.apply(Ignite{{{12, 1, 12}, {13, 3, 13}}});
+  world.step();
+  EXPECT_GT(fiery_pixels(), 20);
 }
 
 TEST_F(Things, MoveSmoothlyBetweenTicksAndAreNeverDrawnWhereTheyWere) {

@@ -117,6 +117,56 @@ TEST_F(Land, CloudAndSnowAreDrawnWhereTheWorldHasThem) {
   shot.effects.water = true;
   shot.effects.clouds = false;
   EXPECT_GT(colour(world, place_of(MapLayer::ice, true)).y, 200);
+
+  // From under the cloud, with the sun behind it.
+  Vec3 shade = place_of(MapLayer::cloud, true);
+  shade.y = 40;
+  look(shade + Vec3{0, 30, 1}, shade);
+  const double sunlit = colour(world, shade).y;
+  shot.effects.clouds = true;
+  EXPECT_LT(colour(world, shade).y, sunlit - 15);
+}
+
+TEST_F(Land, AFrozenPondHasASurfaceOfIce) {
+  World world = floored({8, 8, 8}, "bedrock");
+  world.apply(Pour{{{0, 1, 0}, {8, 2, 8}}});
+  look({4, 9, 4.1}, {4, 2, 4});
+  const std::size_t middle = pixel(world, {4, 2, 4});
+  EXPECT_EQ(renderer.capture(world, shot).segments[middle], segment::water);
+  const double liquid = colour(world, {4, 2, 4}).x;
+  for (int turn = 0; turn < 40; ++turn) {
+    world.apply(Heat{{world.bounds()}, 1});
+    world.step(64);
+  }
+  const Capture capture = renderer.capture(world, shot);
+  EXPECT_EQ(capture.segments[middle], segment::ice);
+  EXPECT_NEAR(capture.depth[middle], 7, 0.15);
+  EXPECT_GT(colour(world, {4, 2, 4}).x, liquid + 80);
+}
+
+TEST_F(Land, NoSkyShowsBetweenLevelsOfDetail) {
+  Materials materials;
+  const MaterialId red = materials.define({.name = "red", .colour = {255, 0, 0}, .glow = 8});
+  Heightfield ground = generate_valley({.columns = 256, .rows = 256, .cell_size = 1});
+  ground.cover.assign(ground.heights.size(), red);
+  const World world({.materials = materials}, ground);
+  shot.effects.haze = shot.effects.shadows = false;
+  look({128, 130, 250}, {128, 0, 150});
+  for (const TerrainStyle style : {TerrainStyle::smooth, TerrainStyle::blocks}) {
+    shot.terrain = style;
+    shot.effects.lod = false;
+    const Image whole = renderer.render(world, shot);
+    const std::size_t all_triangles = renderer.costs().triangles;
+    shot.effects.lod = true;
+    const Image coarse = renderer.render(world, shot);
+    EXPECT_LT(renderer.costs().triangles, all_triangles);
+    int cracks = 0;
+    for (std::size_t at = coarse.rgb.size() / 6 * 3; at < coarse.rgb.size(); at += 3) {
+      cracks += coarse.rgb[at + 2] > coarse.rgb[at] + 30 ? 1 : 0;
+      ASSERT_LT(whole.rgb[at + 2], whole.rgb[at] + 30);
+    }
+    EXPECT_EQ(cracks, 0);
+  }
 }
 
 TEST_F(Land, ProbesCarryTheColourOfACliffToTheGroundAtItsFoot) {

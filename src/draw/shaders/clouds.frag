@@ -3,7 +3,7 @@
 #include "veil.glsl"
 
 // In a voxel of dense cloud. Over a small world, cloud is no more than a mist.
-float extinction() { return 0.8 * pow(min(frame.voxel / 12, 1), 1.6); }
+float extinction() { return 0.8 * pow(min(frame.voxel / 12, 1), 1.3) * mix(0.3, 1, smoothstep(1, 6, frame.voxel)); }
 
 float billows(vec3 at, float body, bool fine) {
   const vec3 p = (at + frame.noise_origin) / frame.voxel - vec3(0.9, -0.3, 0.35) * (frame.time * 0.5);
@@ -20,6 +20,7 @@ vec4 cloud_along(vec4 line, float start) {
   const float cosine = dot(line.xyz, frame.light);
   const vec3 sun = frame.sunlight * mix(phase(cosine, -0.1), phase(cosine, 0.6), 0.25) / pi;
   const float stride = 3 * frame.voxel, step = 0.9 * frame.voxel;
+  // From above only the lit tops show, and they are dimmed so as to keep their billows.
   vec4 sum = vec4(0);
   float t = span.x + start * step;
   for (int taken = 0; taken < 72 && t < span.y && sum.a < 0.985; ++taken) {
@@ -34,11 +35,12 @@ vec4 cloud_along(vec4 line, float start) {
     const vec3 near = at + frame.light * (1.6 * frame.voxel), far = at + frame.light * (5 * frame.voxel);
     const vec3 beyond = weather_at(far);
     const float shade = 1.1 * billows(near, weather_at(near).r, true) + 1.3 * billows(far, beyond.r, false);
-    const float lit = (0.8 * exp(-1.3 * extinction() * shade) + 0.2 * exp(-0.3 * shade)) * mix(0.3, 1, sqrt(beyond.g));
+    const float depth = extinction() * shade;
+    const float lit = (0.8 * exp(-1.6 * depth) + 0.2 * exp(-0.4 * depth)) * mix(0.3, 1, sqrt(beyond.g));
     const float height = saturate((at.y - low.y) / (high.y - low.y));
     const vec3 round = mix(open_ambient(vec3(0, -1, 0)), open_ambient(vec3(0, 1, 0)), 0.6 + 0.4 * height) *
                        (0.95 - 0.3 * weather_at(at + vec3(0, 4 * frame.voxel, 0)).r + 0.3 * noise(at / (7 * frame.voxel)).a);
-    gather(sum, density * extinction() * length / frame.voxel, hazed(1.6 * sun * lit + 0.85 * round, line.xyz * t, 1));
+    gather(sum, density * extinction() * length / frame.voxel, hazed(mix(1.6, 1.05, saturate(-3 * line.y)) * sun * lit + 0.8 * round, line.xyz * t, 1));
     t += length;
   }
   return sum;

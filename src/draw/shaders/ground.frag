@@ -66,10 +66,22 @@ vec3 crag(Site site) {
   return mix(vec3(0.125, 0.125, 0.12), vec3(0.27, 0.24, 0.185), pale) * (1 + 0.15 * site.fine.y + 0.3 * site.finest.x);
 }
 
+// From 0 in the middle of a block's face to a half at its edge.
+float toward_edge(Site site) {
+  const vec3 within = abs(fract(site.voxel) - 0.5) * step(0.002, fwidth(site.voxel) / site.pixel);
+  return max(within.x, max(within.y, within.z));
+}
+
+// What glows is a lantern, whose panes are brightest and whitest in the middle.
+vec3 lantern(Site site, vec3 glow) {
+  const float edge = mix(0.25, toward_edge(site), smoothstep(0.3, 0.1, site.pixel));
+  const vec3 pane = glow * mix(vec3(1), vec3(0.55, 0.3, 0.12), smoothstep(0.05, 0.42, edge));
+  return pane * lamp_gain() * smoothstep(0.43, 0.41, edge);
+}
+
 // Blocks differ a little from each other, and their edges are worn.
 float masonry(Site site) {
-  const vec3 within = abs(fract(site.voxel) - 0.5) * step(0.002, fwidth(site.voxel) / site.pixel);
-  const float seam = smoothstep(0.44, 0.5, max(within.x, max(within.y, within.z)));
+  const float seam = smoothstep(0.44, 0.5, toward_edge(site));
   const float unlike = random3(uvec3(ivec3(floor(site.voxel)))).x - 0.5;
   const float beds = site.streaks.x * smoothstep(4, 12, frame.voxel);
   return 1 + 0.16 * unlike * smoothstep(0.7, 0.3, site.pixel) - 0.13 * seam * smoothstep(0.12, 0.03, site.pixel) + 0.55 * beds;
@@ -99,7 +111,7 @@ void main() {
     // A block has its own column's weather, and none of its neighbours'.
     ground = ground_under(mix((floor(detail.xyz) + 0.5) * frame.voxel, at, is_smooth));
     const float on_top = step(height_of(ground) - 0.1 * frame.voxel, at.y) * step(0.5, face.y);
-    // Turf and snow hang a little way over a block's edge, and turf grows under a roof too.
+    // Turf and snow hang a little way over a block's edge.
     const float hem = 0.24 + 0.12 * site.finest.x + 0.14 * site.fine.y;
     const float over_edge = step(height_of(ground) - hem * frame.voxel, at.y) * step(abs(face.y), 0.5);
     outdoors = is_terrain ? max(max(on_top, over_edge), is_smooth) : 0;
@@ -109,13 +121,18 @@ void main() {
     stream = textureLod(streams, ground_uv(at + site.fine.xyz * (0.18 * frame.voxel)), 0).r;
   }
 
+  // Grass grows under a tree or an arch too, as far as the daylight reaches.
+  const float daylit = smoothstep(0.55, 0.75, light_levels(at + face * (0.6 * frame.voxel)).x + 0.1 * site.fine.x);
+  const float sheltered = has(with_light_layer) && is_terrain ? daylit * step(0.5, face.y) : 0;
+  const float grown = saturate(detail.w) * max(outdoors, sheltered), wooded = woods(site) * grown;
   // Rock that is open ground weathers as crags do.
-  const float grown = saturate(detail.w) * outdoors, wooded = woods(site) * grown;
   const float bare = mix(smoothstep(0.05, 0.2, site.steep), bare_rock(site, wooded), grown) * is_smooth;
   finish.colour *= 1 + 0.07 * site.middle.x + 0.07 * site.fine.x + 0.1 * site.finest.x;
   finish.colour = mix(finish.colour, finish.colour * crag(site) * 3.6, bare);
   finish.colour = mix(finish.colour, mix(greenery(site, wooded), crag(site), bare), grown);
   finish.colour *= mix(masonry(site), 1, is_smooth);
+  finish.emissive = mix(lantern(site, finish.emissive), finish.emissive, is_smooth);
+  finish.colour *= 1 - 0.93 * gloss.z * (1 - is_smooth);
 
   // Noise that is cut off has creases, and so looks like broken rock.
   const vec3 rolling = 0.5 * site.middle.xyz * is_smooth + 0.7 * site.fine.xyz + 0.7 * site.finest.xyz;

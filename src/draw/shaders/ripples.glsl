@@ -23,3 +23,25 @@ vec3 rippled(vec3 face, vec4 waves, vec2 flow) {
 // voxels is murkier, so that a pond shows as well as a lake.
 vec3 absorption() { return vec3(0.5, 0.17, 0.14) * (1.9 * pow(frame.voxel, -0.4)); }
 const vec3 deep_water = vec3(0.014, 0.085, 0.115);
+
+// Patches that are drawn out along the flow, with ragged rims. About 0, give or take a half.
+float lace(vec3 at, vec3 way, float pixel) {
+  const vec3 patches = (noise(at / 2.6 - way * 0.35).xyz + noise(at / 2.6 + way * 0.35).xyz) / 2;
+  const vec3 bent = at + patches * 0.9;
+  const float streaks = noise(bent / 0.55 - way * 0.6).x + noise(bent / 0.55).x + noise(bent / 0.55 + way * 0.6).x;
+  return 0.8 * patches.x + 0.24 * streaks * smoothstep(1.5, 0.3, pixel / 0.55) -
+         0.2 * noise(bent / 0.2).a * smoothstep(1.5, 0.3, pixel / 0.2);
+}
+
+// The share of the surface that is foam. Churned water is milky between the patches too.
+float froth(vec3 from_eye, vec2 flow, float churn) {
+  const vec3 at = (frame.eye + from_eye + frame.noise_origin) / frame.voxel;
+  const float pixel = length(from_eye) * frame.pixel / frame.voxel, share = fract(frame.time * 0.5);
+  const vec3 drift = vec3(flow.x, 0, flow.y) * 12, way = drift / (length(drift) + 0.1);
+  const float weight = abs(2 * share - 1);
+  const float pattern = mix(lace(at - drift * (share - 0.5), way, pixel),
+                            lace(at - drift * (fract(share + 0.5) - 0.5) + 9.1, way, pixel), weight) /
+                        length(vec2(weight, 1 - weight));
+  const float patches = smoothstep(-0.08, 0.32, pattern + 0.62 * min(churn, 1.2) - 0.5);
+  return smoothstep(0, 0.25, churn) * min(0.85 * patches + 0.07 * churn, 0.92);
+}

@@ -36,7 +36,7 @@ void main() {
   const float speed = length(flow) * smoothstep(0.01, 0.12, depth);
   const float fall = smoothstep(0.002, 0.08, 1 - abs(face.y));
   const float churn = smoothstep(0.05, 0.26, speed) * (0.5 + 0.5 * fall) + 0.4 * fall * smoothstep(0.02, 0.1, speed);
-  const float foam = 0.9 * smoothstep(0.25, 1.1, churn * (0.75 - 0.8 * waves.a + 0.2 * waves.y));
+  const float foam = froth(from_eye, flow, churn);
   const float white = max(foam, frozen);
 
   const vec3 body = mix(deep_water * (1 - through.b), frozen > 0 ? colour.rgb : vec3(0.85), white);
