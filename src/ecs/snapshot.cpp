@@ -6,6 +6,7 @@
 
 #include "core/binary.hpp"
 #include "core/description.hpp"
+#include "ecs/adoption.hpp"
 #include "ecs/snapshot_index.hpp"
 #include "ecs/store.hpp"
 
@@ -252,6 +253,20 @@ class detail::Snapshot {
     }
   }
 
+  // Makes it the only free id.
+  static void offer(Tables& tables, Entity entity) {
+    IdTable& ids = tables.ids_;
+    const std::uint32_t index = entity.index();
+    require(index != 0 && index < UINT32_MAX - 2);
+    if (index / IdTable::page_slots >= ids.pages_.size()) {
+      ids.pages_.resize(index / IdTable::page_slots + 1, make_page<IdTable::Slots>());
+    }
+    require(ids.slot(index) >> 63 == 0);
+    ids.used_ = std::max(ids.used_, index + 1);
+    ids.set(index, entity.generation() << location_bits);
+    ids.first_free_ = index;
+  }
+
   static void load_chunk(Store& store, const stored::Rows& rows, const std::vector<Match>& kinds,
                          FetchPage fetch) {
     Tables& tables = store.tables;
@@ -326,6 +341,11 @@ Entities load_entities(std::string_view index, FetchPage fetch, const Schema& sc
   load_realms(kept, kinds, store);
   for (const stored::Name& name : kept.names) entities.rename(name.entity, name.name);
   return entities;
+}
+
+void adopt(Entities& entities, Entity entity, std::span<const Entities::Part> parts) {
+  detail::Snapshot::offer(entities.store().tables, entity);
+  entities.spawn_into({&entity, 1}, 0, parts);
 }
 
 StoredTypes stored_types(std::string_view index) {

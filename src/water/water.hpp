@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <optional>
 #include <span>
+#include <utility>
 
 #include "water/accounts.hpp"
 #include "water/cycle.hpp"
@@ -19,6 +20,10 @@ namespace corrie {
 
 class Water {
  public:
+  Water() = default;
+  // To be read, and never stepped: it has no sources, and its ledgers need not balance.
+  explicit Water(Cycle cycle) : cycle_(std::move(cycle)) {}
+
   void step(const Setting& setting);
 
   // To be called after the solid inside a box has changed, and after the constants have.

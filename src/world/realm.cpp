@@ -168,6 +168,12 @@ void Realm::set_settings(Page<Settings> settings) {
   if (water_) water_.write().retune();
 }
 
+void Realm::show(Terrain terrain, Page<Water> water, std::uint64_t tick) {
+  terrain_ = std::move(terrain);
+  water_ = std::move(water);
+  tick_ = tick;
+}
+
 bool Realm::at_rest(const Jobs& jobs) const {
   if (life_ && life_->is_restless(terrain_)) return false;
   if (bodies_ && !bodies_->physics.at_rest()) return false;

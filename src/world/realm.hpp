@@ -54,6 +54,8 @@ class Realm {
   void give_back(std::int64_t soaked, std::span<const Int3> ground, const Jobs& jobs);
   void set_settings(Page<Settings> settings);
   void set_seed(std::uint64_t seed) { seed_ = seed; }
+  // For a mirror, whose land is run elsewhere.
+  void show(Terrain terrain, Page<Water> water, std::uint64_t tick);
   void prune() { terrain_.prune(); }
 
   [[nodiscard]] bool at_rest(const Jobs& jobs) const;
