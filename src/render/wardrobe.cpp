@@ -61,14 +61,27 @@ mesh::Mesh tyre() {
   return mesh;
 }
 
+// Each is a teardrop of rings, which wavers as it rises, and cools from yellow to red.
 mesh::Mesh tongues() {
+  constexpr int rings = 8;
+  const auto radius = [](float up) { return 0.5F * std::sqrt(up) * (1 - up) * (1 - 0.5F * up); };
   mesh::Mesh mesh;
-  for (int at = 0; at < 5; ++at) {
-    const float angle = 2.4F * static_cast<float>(at), height = 1 - 0.13F * static_cast<float>(at);
-    const float out = at == 0 ? 0 : 0.24F;
-    const mesh::Pose pose = {{out * std::cos(angle), height / 2, out * std::sin(angle)}};
-    mesh::add_part(mesh, mesh::cylinder(0.2F, 0, height, 6), pose.matrix(),
-                   {1, 0.12F + 0.2F * height * height, 0.02F});
+  for (int at = 0; at < 6; ++at) {
+    const float angle = 2.4F * static_cast<float>(at),
+                height = 1.1F - 0.12F * static_cast<float>(at);
+    const vec3 way = {std::cos(angle), 0, std::sin(angle)};
+    const auto spine = [&](float up) {
+      return way * ((at == 0 ? 0 : 0.3F) + 0.07F * std::sin(6 * up + angle)) +
+             vec3(0, up * height, 0);
+    };
+    for (int ring = 0; ring < rings; ++ring) {
+      const float low = static_cast<float>(ring) / rings, high = low + 1.F / rings;
+      mat4 frame(1);
+      frame[1] = {spine(high) - spine(low), 0};
+      frame[3] = {(spine(high) + spine(low)) / 2.F, 1};
+      mesh::add_part(mesh, mesh::cylinder(radius(low), radius(high), 1, 6), frame,
+                     vec3(1, 0.05F + 0.4F * (1 - low) * (1 - low), 0.015F) * (1 - 0.6F * low));
+    }
   }
   return mesh;
 }
@@ -133,7 +146,7 @@ Wardrobe::Wardrobe()
   include(cube_, part_of("box", [] { return mesh::box(vec3(1)); }));
   include(wheel_, part_of("wheel", tyre));
   include(flame_, part_of("flame", tongues, true));
-  flame_.gloss = {0, 255, 130, 0};
+  flame_.gloss = {0, 255, 110, 0};
   wheel_.is_varied = flame_.is_varied = false;
 }
 

@@ -21,6 +21,6 @@ void main() {
     finish.emissive *= texture(emission_map, detail.xy).rgb;
     finish.occlusion = mix(1, texture(occlusion_map, detail.xy).r, draw.occlusion_strength);
   }
-  finish.emissive += base.rgb * (16 * square(gloss.z));
+  finish.emissive += base.rgb * (16 * square(gloss.z * lamp_gain()));
   result = shaded(finish, opacity, from_eye, face, gl_FragCoord.xy);
 }

@@ -75,7 +75,7 @@ vec2 light_levels(vec3 at) {
 
 // A level is a distance from the light, and not a brightness.
 float sky_share(vec2 levels) { return mix(0.004, 1, levels.x * levels.x * levels.x); }
-// The camera adapts to the sky alone, so lamps are turned down at night, or they would dazzle it.
+// The camera adapts to the sky alone, so what glows is turned down at night, or it would dazzle.
 float lamp_gain() { return clamp(sqrt(frame.ambient[1].w / 0.2), 0.25, 1); }
 vec3 lamplight(vec2 levels) {
   const float distance = 15 * (1 - levels.y);
