@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "corrie/value.hpp"
 #include "formats/strings.hpp"
 
 namespace corrie::cli {
@@ -53,12 +52,6 @@ std::string life_text(const Summary& summary) {
       verdict(biomass.balances()), alive.empty() ? alive : alive + '\n');
 }
 
-std::string populations_json(const std::vector<Headcount>& populations) {
-  Value::Table counts;
-  for (const Headcount& species : populations) counts.push_back({species.name, species.count});
-  return to_json(std::move(counts));
-}
-
 std::string entities_text(std::size_t count) {
   if (count == 0) return {};
   return fmt::format("holds   {} {}\n", readable(static_cast<double>(count)),
@@ -83,35 +76,7 @@ std::string columns_text(const ColumnCounts& columns) {
                      count(columns.budget), count(columns.stored));
 }
 
-std::string columns_json(const ColumnCounts& columns) {
-  if (columns.budget == 0) return {};
-  return fmt::format(R"(, "columns": {{"loaded": {}, "stored": {}, "budget": {}}})", columns.loaded,
-                     columns.stored, columns.budget);
-}
-
 }  // namespace
-
-std::string summary_json(const Summary& summary, const Value& more) {
-  const std::string end = more.is_null() ? "}" : ", " + to_json(more).substr(1);
-  const WaterLedger& water = summary.water;
-  const EnergyLedger& energy = summary.energy;
-  const BiomassLedger& biomass = summary.biomass;
-  const RealmCounts& realms = summary.realms;
-  return fmt::format(
-      R"({{"tick": {}, "hash": "{:016x}", "at_rest": {}, "seconds": {:.6f}, "size": [{}, {}, {}], )"
-      R"("water": {{"liquid": {}, "vapour": {}, "bound": {}, "added": {}, "removed": {}}}, )"
-      R"("energy": {{"stored": {}, "latent": {}, "added": {}, "removed": {}}}, )"
-      R"("biomass": {{"living": {}, "dead": {}, "added": {}, "removed": {}}}, "populations": {}, )"
-      R"("solid_voxels": {}, "body_voxels": {}, "entities": {}, "bodies": {}, )"
-      R"("realms": {{"active": {}, "simulated": {}, "dormant": {}, "closing": {}}}{}{})"
-      "\n",
-      summary.tick, summary.hash, summary.at_rest, summary.seconds, summary.size.x, summary.size.y,
-      summary.size.z, water.liquid, water.vapour, water.bound, water.added, water.removed,
-      energy.stored, energy.latent, energy.added, energy.removed, biomass.living, biomass.dead,
-      biomass.added, biomass.removed, populations_json(summary.populations), summary.solid_voxels,
-      summary.body_voxels, summary.entities, summary.bodies, realms.active, realms.simulated,
-      realms.dormant, realms.closing, columns_json(summary.columns), end);
-}
 
 bool mixes_voxel_sizes(const World& world) {
   return std::ranges::any_of(world.realms(), [&](RealmId id) {

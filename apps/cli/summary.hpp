@@ -4,11 +4,9 @@
 #include <string>
 
 #include "corrie/world.hpp"
+#include "formats/summary_json.hpp"
 
 namespace corrie::cli {
-
-// The ledgers are exact integers, however large.
-std::string summary_json(const Summary& summary, const Value& more = {});
 
 // Whether ledgers that cover all its realms add up voxels of different sizes.
 bool mixes_voxel_sizes(const World& world);

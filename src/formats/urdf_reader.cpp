@@ -10,6 +10,7 @@
 
 #include "core/fields.hpp"
 #include "core/maths.hpp"
+#include "formats/confinement.hpp"
 #include "formats/document.hpp"
 #include "formats/mesh_points.hpp"
 #include "formats/strings.hpp"
@@ -47,8 +48,11 @@ std::vector<Vec3> cylinder(double radius, double height) {
 
 class UrdfReader {
  public:
-  UrdfReader(const fs::path& file, bool with_shapes)
-      : file_(file), text_(DocumentText(file).text), with_shapes_(with_shapes) {
+  UrdfReader(const fs::path& file, bool with_shapes, fs::path only_in = {})
+      : file_(file),
+        only_in_(std::move(only_in)),
+        text_(DocumentText(file).text),
+        with_shapes_(with_shapes) {
     const pugi::xml_parse_result result =
         document_.load_buffer(text_.data(), text_.size(), pugi::parse_default, pugi::encoding_utf8);
     if (!result)
@@ -187,11 +191,20 @@ class UrdfReader {
       return name.starts_with(scheme) && !name.erase(0, scheme.size()).empty();
     };
     strip("file://");
-    if (!strip("package://") && !strip("model://")) return file_.parent_path() / name;
+    const auto find = [&](const fs::path& path) -> std::optional<fs::path> {
+      if (!only_in_.empty()) return confined(path, only_in_);
+      std::error_code failure;
+      return fs::exists(path, failure) ? std::optional(path) : std::nullopt;
+    };
+    if (!strip("package://") && !strip("model://")) {
+      if (only_in_.empty()) return file_.parent_path() / name;
+      if (const auto found = find(file_.parent_path() / name)) return *found;
+      throw Error(fmt::format("{} is not a file among the assets", quote(name)));
+    }
     for (const std::string& tail : {name, name.substr(name.find('/') + 1)}) {
       for (fs::path folder = fs::absolute(file_); folder != folder.parent_path();) {
         folder = folder.parent_path();
-        if (std::error_code failure; fs::exists(folder / tail, failure)) return folder / tail;
+        if (const auto found = find(folder / tail)) return *found;
       }
     }
     throw Error(fmt::format("no folder that holds this file has {}", quote(name)));
@@ -300,6 +313,7 @@ class UrdfReader {
   }
 
   fs::path file_;
+  fs::path only_in_;  // the folder that its meshes must be in, if any
   std::string text_;
   bool with_shapes_;
   pugi::xml_document document_;
@@ -331,14 +345,14 @@ Value describe_urdf(const fs::path& file) {
           {"mass", mass}};
 }
 
-Value with_robot(const Reader& command, const fs::path& folder) {
+Value with_robot(const Reader& command, const fs::path& folder, bool confine) {
   Value table = command.value();
   if (table.find("urdf") == nullptr) return table;
   const Reader spawn = command.renamed("spawn");
   const fs::path file = folder / spawn["urdf"].string();
   Robot robot;
   try {
-    robot = read_urdf(file);
+    robot = UrdfReader(file, true, confine ? folder : fs::path()).read();
   } catch (const Error& error) {
     spawn["urdf"].fail(error.what());
   }
