@@ -36,6 +36,8 @@ if(CORRIE_FORMATS)
   add_subdirectory(src/gpu)
   add_subdirectory(src/draw)
   add_subdirectory(src/render)
+  add_subdirectory(src/net)
+  add_subdirectory(src/client)
 endif()
 
 include(cmake/library.cmake)
