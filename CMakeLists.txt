@@ -38,6 +38,7 @@ if(CORRIE_FORMATS)
   add_subdirectory(src/render)
   add_subdirectory(src/net)
   add_subdirectory(src/client)
+  add_subdirectory(src/server)
 endif()
 
 include(cmake/library.cmake)

@@ -14,6 +14,7 @@ install(FILES LICENSE TYPE DOC RENAME copyright)
 if(CORRIE_FORMATS)
   # Pictures are lettered in Lato, which is built in, and whose licence must travel with it.
   install(FILES /usr/share/doc/fonts-lato/copyright TYPE DOC RENAME copyright.lato OPTIONAL)
+  install(FILES src/client/session.fbs DESTINATION ${CMAKE_INSTALL_DATADIR}/corrie)
 endif()
 if(TARGET corrie_cli)
   install(TARGETS corrie_cli)

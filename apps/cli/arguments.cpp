@@ -114,15 +114,41 @@ CLI::App& add_run_command(CLI::App& parent, const char* name, const char* help, 
   return command;
 }
 
-void add_run(CLI::App& program, RunRequest& request) {
-  CLI::App& run = add_run_command(program, "run", "Simulate, and print the summary", request,
-                                  RunRequest::Verb::run);
+void add_save(CLI::App& command, std::string& file, const char* help) {
   const auto check = [](const std::string& name) {
     return extension_of(name) == ".corrie" ? "" : quote(name) + " must end in .corrie";
   };
-  run.add_option("--out", request.out, "Save the world at the end, or at Ctrl-C")
+  command.add_option("--out", file, help)
       ->type_name("FILE.corrie")
       ->check(CLI::Validator(check, ""));
+}
+
+void add_serve(CLI::App& program, RunRequest& run) {
+  CLI::App& command = add_run_command(program, "serve", "Host a world, over HTTP and WebSocket",
+                                      run, RunRequest::Verb::serve);
+  for (const char* option : {"--picture", "--plot", "--record"}) {
+    command.remove_option(command.get_option(option));
+  }
+  ServeRequest& request = run.serve;
+  add_save(command, run.out, "Keep the world here, and go on from it if it exists");
+  add_whole_number(command, "--autosave", request.autosave, "Ticks between saves (default: 200)");
+  add_whole_number(command, "--port", request.port, "0 for any that is free (default: 7420)",
+                   UINT16_MAX);
+  command.add_option("--address,--host", request.address, "To listen on (default: 127.0.0.1)")
+      ->type_name("IP");
+  command.add_option("--token", request.token, "An admin's; CORRIE_TOKEN does the same")
+      ->type_name("TOKEN");
+  command.add_option("--config", request.config, "Tokens, limits and replication")
+      ->type_name("FILE.toml");
+  command.add_option("--assets", request.assets, "The one folder whose files commands may name")
+      ->type_name("FOLDER");
+  command.add_flag("--paused", request.paused, "Run only the ticks that /v1/step asks for");
+}
+
+void add_run(CLI::App& program, RunRequest& request) {
+  CLI::App& run = add_run_command(program, "run", "Simulate, and print the summary", request,
+                                  RunRequest::Verb::run);
+  add_save(run, request.out, "Save the world at the end, or at Ctrl-C");
   add_whole_number(run, "--autosave", request.autosave, "Also save every so many ticks");
   run.get_option("--autosave")->needs("--out");
 }
@@ -389,6 +415,7 @@ Request parse_arguments(int count, const char* const* arguments) {
 
   add_query(program, run);
   add_render(program, run);
+  add_serve(program, run);
   FlavourRequest edit;
   const CLI::App& flavours = add_flavours(program, run, edit);
 

@@ -24,9 +24,18 @@ struct RenderRequest {
   double frames_a_second = 25;
 };
 
+// What is left out is as in ServerOptions.
+struct ServeRequest {
+  std::optional<std::string> address, token;
+  std::optional<std::uint16_t> port;
+  std::optional<std::uint64_t> autosave;  // ticks
+  std::string config, assets;
+  bool paused = false;
+};
+
 // The commands that run a world, and then report on it. A file that is not wanted has no name.
 struct RunRequest {
-  enum class Verb : std::uint8_t { run, export_layers, query, list_flavours, render };
+  enum class Verb : std::uint8_t { run, export_layers, query, list_flavours, render, serve };
 
   Verb verb = Verb::run;
   std::string source;
@@ -47,6 +56,7 @@ struct RunRequest {
   std::string where;
   bool json = false, csv = false, toml = false;
   RenderRequest render;
+  ServeRequest serve;
 };
 
 // A change to the flavours in a scene's file.

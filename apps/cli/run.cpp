@@ -21,6 +21,7 @@
 #include "listings.hpp"
 #include "progress.hpp"
 #include "render.hpp"
+#include "serve.hpp"
 #include "store/load.hpp"
 #include "summary.hpp"
 #include "world/state.hpp"
@@ -251,9 +252,28 @@ void write_outputs(const RunRequest& request, const std::vector<LayerExport>& la
   if (!failures.empty()) throw Error(failures);
 }
 
+World world_to_host(const RunRequest& request) {
+  BuiltScene scene = is_save(request.source) ? resume(request) : build_scene(plan_run(request));
+  check_realm(request, scene.world, {});
+  if (request.rain_mm) keep_running(scene.world, request.realm.value_or("main"));
+  for (const std::string& warning : scene.warnings) tell("warning", warning);
+  const std::vector<std::string>& systems = scene.world.state().history.systems;
+  if (!systems.empty() && request.out == request.source) {
+    throw Error(
+        fmt::format("{} would be run and saved without its program's systems: {}; host it "
+                    "from that program, or keep it elsewhere with --out",
+                    request.source, fmt::join(systems, ", ")));
+  }
+  prepare_history(scene.world, /*ticks=*/1, request);
+  std::optional<Keeper> none;
+  if (const auto ticks = ticks_to_run(request, scene)) simulate(scene.world, ticks, request, none);
+  return std::move(scene.world);
+}
+
 }  // namespace
 
 std::string answer(const RunRequest& request) {
+  if (request.verb == RunRequest::Verb::serve) return host(request, &world_to_host);
   const std::vector<LayerExport> layers = parse_layer_exports(request.layers);
   const bool saved = is_save(request.source);
   ScenePlan plan = saved ? ScenePlan() : plan_run(request);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "corrie/appearance.hpp"
+#include "corrie/client.hpp"
 #include "corrie/combat.hpp"
 #include "corrie/commands.hpp"
 #include "corrie/constants.hpp"
@@ -30,6 +31,7 @@
 #include "corrie/save.hpp"
 #include "corrie/scene.hpp"
 #include "corrie/schema.hpp"
+#include "corrie/server.hpp"
 #include "corrie/space.hpp"
 #include "corrie/system.hpp"
 #include "corrie/table.hpp"

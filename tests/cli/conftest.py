@@ -5,6 +5,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from hosting import YARD, Served
+from session import Wire
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -60,6 +62,32 @@ def corrie(tmp_path, monkeypatch):
     Path("basin.toml").write_text(BASIN)
     Path("pit.asc").write_text(PIT)
     return Corrie()
+
+
+@pytest.fixture
+def serve(corrie, monkeypatch):
+    """Starts servers, and kills those that are left when the test ends."""
+    monkeypatch.delenv("CORRIE_TOKEN", raising=False)
+    Path("yard.toml").write_text(YARD)
+    started = []
+
+    def start(*arguments, config="", **options):
+        Path("server.toml").write_text(config)
+        started.append(Served(corrie.program, [*arguments, "--config", "server.toml"], **options))
+        return started[-1]
+
+    yield start
+    for server in started:
+        server.kill()
+
+
+@pytest.fixture(scope="session")
+def wire(tmp_path_factory):
+    server = Served(Corrie.program, ["demo:pyramid", "--paused"])
+    try:
+        return Wire(server.ask("GET", "/v1/session.fbs").body, tmp_path_factory.mktemp("wire"))
+    finally:
+        server.kill()
 
 
 @pytest.fixture(scope="session")

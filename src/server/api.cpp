@@ -1,0 +1,121 @@
+#include "server/api.hpp"
+
+#include <fmt/format.h>
+
+namespace corrie::serve {
+
+Api::Api(const ServerOptions& options, Gate& gate, const net::Listener& listener, Host& host,
+         Relay& relay, Clerk& clerk)
+    : options_(options),
+      gate_(gate),
+      listener_(listener),
+      host_(host),
+      relay_(relay),
+      clerk_(clerk),
+      door_(gate, relay, clerk, host),
+      forks_(options),
+      routes_(server_routes()) {
+  for (const Route& route : world_routes()) {
+    routes_.push_back(
+        {route.method, "/v1" + route.path, route.clearance, route.keys, route.handle});
+    routes_.push_back({route.method, "/v1/forks/{fork}" + route.path, Clearance::admins, route.keys,
+                       route.handle});
+  }
+}
+
+net::Reception Api::receive(const net::Request& request) {
+  net::Headers headers;
+  net::Reception reception;
+  try {
+    reception = screen(request, headers);
+  } catch (const std::exception& failure) {
+    reception.response = refusing(failure);
+    ++responses_[status_of(failure) < 500 ? 1 : 2];
+  }
+  reception.headers = std::move(headers);
+  return reception;
+}
+
+net::Reception Api::screen(const net::Request& request, net::Headers& headers) {
+  headers = gate_.check_source(request);
+  if (request.method == "OPTIONS" && !headers.empty()) {  // a browser asks on behalf of a page
+    headers.emplace_back("Access-Control-Allow-Methods", "GET, POST, DELETE");
+    headers.emplace_back("Access-Control-Allow-Headers", "Authorization, Content-Type");
+    return {json_response(Value::table())};
+  }
+  Exchange exchange = {Parameters(request.target)};
+  const Route& route = route_for(request.method, exchange.parameters, headers);
+  if (route.clearance != Clearance::anyone) {
+    exchange.account = &gate_.admit(token_in(request));
+    const Permission has = exchange.account->grant().permission;
+    const Clearance own = has == Permission::watch ? Clearance::watchers : Clearance::players;
+    if (has != Permission::admin && route.clearance != own) {
+      throw Refusal(
+          403, fmt::format("a {} may not {} {}", has == Permission::watch ? "watcher" : "player",
+                           route.method, route.path));
+    }
+  }
+  exchange.parameters.allow(route.keys);
+  if (route.path == "/v1/session" && request.upgrade) {
+    return {.open = [this, token = token_in(request)](std::weak_ptr<net::Peer> peer) {
+      return door_.open(std::move(peer), token);
+    }};
+  }
+  if (route.method != "POST" && (request.header("transfer-encoding") ||
+                                 request.header("content-length").value_or("0") != "0")) {
+    throw Error(route.method + " takes no body");
+  }
+  return {.serve = [this, &route, exchange](std::string body, net::Respond respond) mutable {
+    exchange.body = std::move(body);
+    const net::Respond counted = [this, send = std::move(respond)](net::Response response) {
+      ++responses_[response.status < 400 ? 0 : response.status < 500 ? 1 : 2];
+      send(std::move(response));
+    };
+    // The connection keeps this function, and so this must not keep the connection.
+    Exchange under_way = std::move(exchange);
+    under_way.respond = counted;
+    try {
+      route.handle(under_way);
+    } catch (const std::exception& failure) {
+      counted(refusing(failure));
+    }
+  }};
+}
+
+const Api::Route& Api::route_for(const std::string& method, Parameters& parameters,
+                                 net::Headers& headers) const {
+  Names methods;
+  Names paths;
+  for (const Route& route : routes_) {
+    paths.emplace_back(route.path);
+    if (!parameters.match(route.path)) continue;
+    if (route.method == method) return route;
+    methods.emplace_back(route.method);
+  }
+  const std::string path = parameters.path().substr(0, 100);
+  if (methods.empty()) {
+    throw Refusal(404, fmt::format("there is no route {}{}", quote(path), suggestion(path, paths)));
+  }
+  headers.emplace_back("Allow", fmt::to_string(fmt::join(methods, ", ")));
+  throw Refusal(405, fmt::format("{} takes {}", quote(path), fmt::join(methods, " or ")));
+}
+
+std::string Api::metrics() const {
+  Metrics all;
+  all.describe(*host_.world());
+  host_.report(all);
+  relay_.report(all);
+  all.gauge("connections", "Open connections", static_cast<double>(listener_.connections()));
+  all.gauge("unsent_bytes", "Bytes that wait for clients", static_cast<double>(listener_.unsent()));
+  all.gauge("forks", "Forks that are open", static_cast<double>(forks_.all().size()));
+  all.family("http_responses_total", "counter", "Responses", "class",
+             {{"2xx", responses_[0]}, {"4xx", responses_[1]}, {"5xx", responses_[2]}});
+  return all.text();
+}
+
+void Api::stop() {
+  forks_.drop_all();
+  for (Worker* worker : {&stepper_, &painter_, &reader_}) worker->stop();
+}
+
+}  // namespace corrie::serve

@@ -1,0 +1,55 @@
+#include "server/batch.hpp"
+
+#include <fmt/core.h>
+
+#include "server/players.hpp"
+#include "server/work.hpp"
+
+namespace corrie::serve {
+
+std::string Receipt::json() const {
+  if (status != 200) return to_json({{"error", error}}) + '\n';
+  Value::Array results;
+  for (const Outcome& outcome : outcomes) {
+    Value::Array ids;
+    for (const Entity entity : outcome.entities) ids.emplace_back(entity.id());
+    Value& result = results.emplace_back(Value{{"entities", std::move(ids)}});
+    if (outcome.realm) result["realm"] = number_of(*outcome.realm);
+  }
+  return to_json({{"tick", tick}, {"results", std::move(results)}}) + '\n';
+}
+
+void numbering(std::size_t index, std::size_t count, const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const Error& error) {
+    if (count == 1) throw;
+    throw Refusal(status_of(error),
+                  fmt::format("command {} of {}: {}", index + 1, count, error.what()));
+  }
+}
+
+std::vector<Outcome> land(Batch& batch, World& world, const ServerOptions& options) {
+  const std::size_t count = batch.commands.size();
+  std::optional<World> before;
+  if (count > 1) before = world;  // one alone changes nothing if it fails
+  Allowance allowance(options.limits.work);
+  std::vector<Outcome> outcomes(count);
+  try {
+    for (std::size_t at = 0; at < count; ++at) {
+      numbering(at, count, [&] {
+        Command& command = batch.commands[at];
+        if (batch.grant != nullptr) allowance.spend_on(command, world);
+        const bool plays = batch.grant != nullptr && batch.grant->permission == Permission::play;
+        outcomes[at] = plays ? play(command, batch.grant->entity, options.players, world)
+                             : world.apply(command);
+      });
+    }
+  } catch (...) {
+    if (before) world = std::move(*before);
+    throw;
+  }
+  return outcomes;
+}
+
+}  // namespace corrie::serve

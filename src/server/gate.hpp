@@ -1,0 +1,50 @@
+// Who may come in, and how often. All but the end of a hold is for the network's thread.
+#pragma once
+
+#include <atomic>
+#include <deque>
+
+#include "corrie/server.hpp"
+#include "net/listener.hpp"
+
+namespace corrie::serve {
+
+// What one token has asked for lately. Its members throw a Refusal past a limit.
+class Account {
+ public:
+  Account(Grant grant, const ServerLimits& limits);
+
+  [[nodiscard]] const Grant& grant() const { return grant_; }
+  [[nodiscard]] std::size_t longest_body() const { return longest_body_; }
+  void charge();
+  // Counts a batch of so many bytes as unanswered, for as long as the result lives.
+  [[nodiscard]] std::shared_ptr<void> hold(std::size_t bytes);
+
+ private:
+  Grant grant_;
+  std::size_t longest_body_;
+  double rate_, credit_;
+  net::Clock::time_point credited_ = net::Clock::now();
+  std::atomic<std::size_t> held_ = 0;
+};
+
+class Gate {
+ public:
+  // Throws Error if the options would leave the server open to strangers.
+  explicit Gate(const ServerOptions& options);
+
+  // Refuses a foreign Host and a foreign page. Returns the headers that a welcome page needs.
+  [[nodiscard]] net::Headers check_source(const net::Request& request) const;
+  // Returns the token's account, having charged it.
+  Account& admit(std::string_view token);
+
+ private:
+  const ServerOptions& options_;
+  std::deque<Account> accounts_;
+  Account strangers_;
+};
+
+// From the header Authorization. Empty if there is none.
+std::string token_in(const net::Request& request);
+
+}  // namespace corrie::serve

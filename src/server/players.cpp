@@ -1,0 +1,137 @@
+#include "server/players.hpp"
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <cmath>
+
+#include "core/reader.hpp"
+#include "server/refusal.hpp"
+
+namespace corrie::serve {
+namespace {
+
+[[noreturn]] void forbid(std::string_view what) {
+  throw Refusal(403, fmt::format("a player may not {}", what));
+}
+
+bool is_among(const std::vector<std::string>& names, const std::string& name) {
+  return std::ranges::find(names, name) != names.end();
+}
+
+// Checks a command, and pins it to the player's entity.
+class Referee {
+ public:
+  Referee(const World& world, Entity own, const PlayerRules& rules)
+      : world_(world), entities_(world.entities()), own_(own), rules_(rules) {}
+
+  void operator()(Move& move) const {
+    claim(move.entity);
+    if (move.force) forbid(R"(move by "force")");
+  }
+
+  void operator()(Act& act) const {
+    claim(act.entity);
+    if (!act.target) return;
+    const Entity target = find(*act.target);
+    if (!target || entities_.realm_of(target) != entities_.realm_of(own_)) {
+      forbid("aim at what is not in its realm");
+    }
+    act.target = target;
+  }
+
+  void operator()(Set& set) const {
+    claim(set.entity);
+    if (set.flavour || !set.remove.empty()) forbid("change what its entity is made of");
+    for (const Reader& component : Reader(set.values, R"("values")").members()) {
+      check_control(component);
+    }
+  }
+
+  void operator()(Call& call) const {
+    if (!is_among(rules_.commands, call.name)) forbid("call " + quote(call.name));
+    if (!call.values.is_null() && call.values.get_if<Value::Table>() == nullptr) {
+      forbid(R"(give "values" that are not a table)");
+    }
+    call.values["entity"] = own_.id();
+  }
+
+  template <class Other>
+  void operator()(Other& /*command*/) const {
+    forbid("give that command");
+  }
+
+ private:
+  [[nodiscard]] Entity find(const EntityName& name) const {
+    const auto* const id = std::get_if<Entity>(&name);
+    if (id == nullptr) return entity_called(world_, std::get<std::string>(name));
+    return entities_.alive(*id) ? *id : Entity();
+  }
+
+  void claim(EntityName& name) const {
+    if (find(name) != own_) forbid("command any entity but its own");
+    name = own_;
+  }
+
+  void check_control(const Reader& component) const {
+    const std::string& name = component.key();
+    if (!is_among(rules_.controls, name)) {
+      const auto* const fields = component.value().get_if<Value::Table>();
+      if (fields == nullptr || fields->empty()) forbid("set " + quote(name));
+      for (const Value::Member& field : *fields) {
+        const std::string control = name + '.' + field.key;
+        if (!is_among(rules_.controls, control)) forbid("set " + quote(control));
+      }
+    }
+    const Definition& known = entities_.schema()[name];
+    if (!known.is_component() || entities_.get(own_, *known.type) == nullptr) {
+      forbid(fmt::format("set {}, which its entity lacks", quote(name)));
+    }
+    if (const auto walk = name == "character" ? component.find("walk") : std::nullopt) {
+      const Vec3 velocity = walk->vec3();
+      constexpr double rounding = 1.000001;
+      if (std::hypot(velocity.x, velocity.y, velocity.z) <= rules_.top_speed * rounding) return;
+      forbid(fmt::format("walk faster than {} m/s", rules_.top_speed));
+    }
+  }
+
+  const World& world_;
+  const Entities& entities_;
+  Entity own_;
+  const PlayerRules& rules_;
+};
+
+}  // namespace
+
+Entity entity_called(const World& world, const std::string& name) {
+  if (const Entity named = world.entities().named(name)) return named;
+  std::uint64_t id = 0;
+  const char* const end = name.data() + name.size();
+  const bool is_number = std::from_chars(name.data(), end, id).ptr == end;
+  return is_number && world.entities().alive(Entity(id)) ? Entity(id) : Entity();
+}
+
+void screen_for_player(Value& command, const std::string& entity) {
+  const Names ops = {"move", "act", "attack", "set", "call"};
+  const std::string op = Reader(command, "a command")["op"].string();
+  if (std::ranges::count(ops, op) == 0) forbid("give any command but " + alternatives(ops));
+  if (command.find("tick") != nullptr) forbid(R"(give a command a "tick")");
+  if (command.find("realm") != nullptr) forbid(R"(name a "realm")");
+  if (op != "call" && command.find("entity") == nullptr) command["entity"] = entity;
+}
+
+Outcome play(Command& command, const std::string& entity, const PlayerRules& rules, World& world) {
+  const Entity own = entity_called(world, entity);
+  if (!own) throw Refusal(409, fmt::format("the player's entity, {}, is gone", quote(entity)));
+  std::visit(Referee(world, own, rules), command.action);
+  command.realm = world.realm_of(own).name();
+  try {
+    return world.apply(command);
+  } catch (const Error& error) {
+    // What follows a semicolon may suggest names, from any realm.
+    const std::string message = error.what();
+    throw Error(message.substr(0, message.find("; ")));
+  }
+}
+
+}  // namespace corrie::serve

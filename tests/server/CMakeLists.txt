@@ -1,0 +1,1 @@
+corrie_test(server SOURCES mirror_test.cpp sessions_test.cpp USES server)
