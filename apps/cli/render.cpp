@@ -20,6 +20,8 @@ namespace {
 namespace fs = std::filesystem;
 using Channel = RenderRequest::Channel;
 
+constexpr double afternoon = 15;
+
 // Any of them may have no name.
 struct FrameFiles {
   fs::path picture, array, camera;
@@ -48,6 +50,22 @@ Entity entity_called(const World& world, const std::string& name) {
   throw Error(fmt::format("--outline: no entity has the name or id {}", quote(name)));
 }
 
+void warn_of_blind_spots(const RealmView& realm, Vec3 eye) {
+  const Int3 size = realm.size();
+  if (std::max(size.x, size.z) > 2 * view::reach) {
+    tell("warning",
+         fmt::format("only the resident land within {} columns of --look is drawn", view::reach));
+  }
+  const Vec3 at = eye * (1 / realm.voxel_size());
+  const auto inside = [](double along, int length) { return along >= 0 && along < length; };
+  if (!inside(at.x, size.x) || !inside(at.y, size.y) || !inside(at.z, size.z)) return;
+  const Int3 voxel = {static_cast<int>(at.x), static_cast<int>(at.y), static_cast<int>(at.z)};
+  if (realm.streams() || realm.voxel(voxel).solid <= (at.y - voxel.y) * full_voxel) return;
+  const float top = realm.map(MapLayer::ground, {voxel, voxel + Int3{1, 1, 1}}).values.front();
+  tell("warning", fmt::format("the eye is inside the ground, whose top there is at y = {:.6g}",
+                              top - realm.datum()));
+}
+
 // Returns the picture, having written what goes beside it.
 Image take_frame(Renderer& renderer, const World& world, const Shot& shot, Channel channel,
                  const FrameFiles& files) {
@@ -74,12 +92,12 @@ Value render(Renderer& renderer, World& world, const RunRequest& run, FunctionRe
   shot.realm = run.realm.value_or("main");
   for (const std::string& name : request.outlined)
     shot.outlined.push_back(entity_called(world, name));
-  if (const Int3 size = world.realm(shot.realm).size();
-      std::max(size.x, size.z) > 2 * view::reach) {
-    tell("warning",
-         fmt::format("only the resident land within {} columns of --look is drawn", view::reach));
+  if (request.frames == 1 && world.tick() == 0 && !shot.hour &&
+      world.realm(shot.realm).climate().sun > 0) {
+    shot.hour = afternoon;  // a world begins at dawn, which shows it poorly
   }
   const Camera camera = renderer.camera(world, shot);
+  warn_of_blind_spots(world.realm(shot.realm), camera.eye);
   shot.eye = camera.eye;
   shot.look = camera.look;
 
@@ -111,6 +129,10 @@ Value render(Renderer& renderer, World& world, const RunRequest& run, FunctionRe
     if (request.frames > 1) progress.show(frame + 1);
   }
   if (film) film->write(request.out);
+  if (renderer.costs().triangles == 0 && world.realm(shot.realm).water_ledger().vapour == 0) {
+    tell("warning",
+         fmt::format("nothing that can be drawn is in view in realm {}", quote(shot.realm)));
+  }
   return {{"camera", to_value(camera)}, {"device", renderer.device()}};
 }
 

@@ -158,7 +158,10 @@ void add_models(World& world, ScenePlan& plan) {
 
 // A world of nothing but that model.
 SceneText showing(const std::filesystem::path& model) {
-  const Value flavour = {{"appearance", {{"model", model.filename().string()}}}};
+  Value flavour = {{"appearance", {{"model", model.filename().string()}}}};
+  if (!pack_model(model).model.clips.empty()) {
+    flavour["animations"] = Value::array({Value{{"clip", "0"}}});
+  }
   const Value spawn = {{"op", "spawn"}, {"flavour", "model"}, {"name", "model"}};
   return {{{"flavours", {{"model", flavour}}}, {"do", Value::array({spawn})}}, model.parent_path()};
 }

@@ -96,7 +96,9 @@ std::vector<dvec3> outline_of(const Viewing& viewing, const Relief& relief) {
           }
         });
   }
-  if (viewing.realm.settings()->climate.moisture > 0 && !points.empty()) {  // room for the cloud
+  const bool may_have_cloud =
+      viewing.realm.settings()->climate.moisture > 0 && viewing.realm.tick() > 0;
+  if (may_have_cloud && !points.empty()) {
     const auto [low, high] = relief.window();
     for (const int eighths : {1, 7}) {
       const Int3 at = low + Int3{(high.x - low.x) * eighths / 8, 0, (high.z - low.z) / 8};
@@ -114,6 +116,12 @@ std::vector<dvec3> outline_of(const Viewing& viewing, const Relief& relief) {
       add(x, level, z);
       add(x + 1, has_solid ? level : 0, z + 1);
     });
+  }
+  if (points.empty() && !relief.window().empty()) {  // there is only vapour
+    const auto [low, high] = relief.window();
+    for (int corner = 0; corner < 8; ++corner) {
+      add(corner & 1 ? high.x : low.x, corner & 2 ? high.y : low.y, corner & 4 ? high.z : low.z);
+    }
   }
   return points;
 }

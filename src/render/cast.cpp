@@ -285,9 +285,8 @@ void Cast::add_robot(std::size_t row, const Figure& look, const mat4& base, Inst
     if (link.kind == JointKind::prismatic)
       moved.translation = axis * static_cast<float>(position_of(joints++));
     const bool has_parent = link.parent >= 0 && link.parent < std::ssize(links);
-    links.push_back(has_parent ? links[link.parent] * frame_of(link.position, link.rotation) *
-                                     moved.matrix()
-                               : base);
+    links.push_back((has_parent ? links[link.parent] : base) *
+                    frame_of(link.position, link.rotation) * moved.matrix());
 
     // Links are painted in turn, so that the joints show.
     Figure figure = {.gloss = look.gloss};

@@ -11,7 +11,9 @@ namespace {
 constexpr int most_cells_a_side = 256;
 // The world's cloud lies flat under its ceiling. Where it is thick, it is drawn heaped up.
 constexpr int most_heaped_cells = 6;
-constexpr float shading = 1.3F;  // of the sun, by one cell of the thickest cloud
+constexpr float cell_voxels = cell_side * cell_side * cell_side;
+constexpr float densest_fog = 1000;  // units in a voxel
+constexpr float shading = 1.3F;      // of the sun, by one cell of the thickest cloud
 // Units of falling water in a voxel of air, between which a veil of rain shows more and more.
 constexpr vec2 rain_range = {2.5F, 12};
 
@@ -50,10 +52,12 @@ class Volume {
 };
 
 // From 0 to 1. A climate keeps a haze of droplets everywhere, and only what exceeds that is cloud.
+// With no land, such as a fog volume by itself, the vapour is shown too.
 void read_cloud(const Viewing& viewing, const Box& window, int cell, Volume& body) {
   const Tiles& tiles = viewing.realm.water().cycle().tiles;
   const float usual =
       std::max(std::ranges::max(Sky(viewing.realm.setting(viewing.jobs)).cloud), 16.F);
+  const bool is_all_air = viewing.terrain().matter().stacks().empty();
   const int cells_above = body.size.y - (window.size().y - 1) / cell - 1;
   const float thinning = 1.02F / static_cast<float>(cells_above);
   body.for_each_column([&](int x, int z) {
@@ -69,7 +73,11 @@ void read_cloud(const Viewing& viewing, const Box& window, int cell, Volume& bod
           static_cast<float>(tile.air->cloud[node]) / std::max<float>(tile.shape->voxels[node], 1);
       float& own = body(x, y / cell, z);
       own = std::max(own, std::clamp((units / usual - 0.68F) / 1.5F, 0.F, 1.F) * inland);
+      if (!is_all_air) continue;
+      const float vapour = static_cast<float>(tile.air->vapour[node]) / cell_voxels;
+      own = std::max(own, std::min(std::sqrt(vapour / densest_fog), 1.F));
     }
+    if (is_all_air) return;
     for (int y = 1; y < body.size.y; ++y) {
       body(x, y, z) = std::max(body(x, y, z), body(x, y - 1, z) - thinning);
     }

@@ -187,3 +187,24 @@ def test_lit_things_look_the_same_far_from_the_origin(corrie, far):
         return pixels("far.png")
 
     assert np.abs(at(far) - at(0)).mean() < 0.3
+
+
+def test_a_sheet_of_rain_leaves_the_meadow_green(corrie):
+    corrie("render", "demo:meadow", "--ticks", 20, "--out", "m.png", *SMALL)
+    _, green, blue = pixels("m.png")[24:40, 36:60].mean((0, 1))
+    assert green > blue + 15
+
+
+def test_a_fog_volume_is_drawn_as_cloud(corrie, data):
+    def middle(*options):
+        corrie("render", data / "vdb/fog_sphere.vdb", "--out", "f.png", *SMALL, *options)
+        return pixels("f.png")[28:36, 44:52, 0].mean()
+
+    assert middle() > middle("--disable", "clouds") + 40
+
+
+def test_a_useless_picture_comes_with_its_reason(corrie):
+    buried = corrie("render", yard(), "--out", "v.png", "--eye", "8,0.5,8", *SMALL)
+    assert "inside the ground, whose top there is at y = 1" in buried.stderr
+    assert "nothing that can be drawn" in corrie("render", yard(do=[]), "--out", "v.png").stderr
+    assert not corrie("render", yard(), "--out", "v.png", *SMALL).stderr

@@ -94,6 +94,12 @@ TEST_F(Things, DepthAndSegmentsAgreeWithRaycasts) {
     world.apply(
         Spawn{std::string(1, 'a' + at), Vec3{4. + 4 * at, 4, 13}, Rotation{0.36, 0.48, 0, 0.8}});
   }
+  // It is turned as the root of a URDF file is, whose z is up.
+  const RobotLink base = {.name = "base",
+                          .rotation = {-std::sqrt(0.5), 0, 0, std::sqrt(0.5)},
+                          .mass = 1,
+                          .inertia = {1, 1, 1},
+                          .parts = {{{.size = {1, 1, 3}}}}};
   const RobotLink arm = {.name = "arm",
                          .joint = "elbow",
                          .parent = 0,
@@ -104,9 +110,8 @@ TEST_F(Things, DepthAndSegmentsAgreeWithRaycasts) {
                          .centre = {1.5, 0, 0},
                          .inertia = {1, 1, 1},
                          .parts = {{{.size = {2, 0.4, 0.4}}, {1.5, 0, 0}}}};
-  world.entities().spawn(
-      Position{{16, 5, 18}}, Rotation(), BodyState(), Velocity(), AngularVelocity(), RobotJoints(),
-      Robot{{{.name = "base", .mass = 1, .inertia = {1, 1, 1}, .parts = {{}}}, arm}, true});
+  world.entities().spawn(Position{{16, 5, 18}}, Rotation(), BodyState(), Velocity(),
+                         AngularVelocity(), RobotJoints(), Robot{{base, arm}, true});
   world.step(25);
   look({14.3, 14.1, 33}, {12, 1, 12.2});
   expect_rays_to_agree(world, 9, 128 * 96 / 500);

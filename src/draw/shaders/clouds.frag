@@ -2,8 +2,12 @@
 // The world says where cloud is, four voxels at a time. Noise carves billows into that.
 #include "veil.glsl"
 
-// In a voxel of dense cloud. Over a small world, cloud is no more than a mist.
-float extinction() { return 0.8 * pow(min(frame.voxel / 12, 1), 1.3) * mix(0.3, 1, smoothstep(1, 6, frame.voxel)); }
+// In a voxel of dense cloud. Over a small world, cloud is no more than a mist, unless there is no
+// land for it to hide.
+float extinction() {
+  if (frame.relief.y <= frame.realm_low.y) return 0.8;
+  return 0.8 * pow(min(frame.voxel / 12, 1), 1.3) * mix(0.3, 1, smoothstep(1, 6, frame.voxel));
+}
 
 float billows(vec3 at, float body, bool fine) {
   const vec3 p = (at + frame.noise_origin) / frame.voxel - vec3(0.9, -0.3, 0.35) * (frame.time * 0.5);

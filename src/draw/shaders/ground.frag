@@ -146,7 +146,8 @@ void main() {
   bump *= 1 - 0.65 * snow;
 
   // Water too thin to have a surface of its own darkens the ground, or lies in it as a stream.
-  const float puddle = (ground.b - 0.62) * 2.6 * smoothstep(0.03, 0.005, site.steep);
+  // That is a hundredth of a voxel, which hides the ground only where voxels are large.
+  const float puddle = (ground.b - 0.62) * 2.6 * smoothstep(0.03, 0.005, site.steep) * smoothstep(2, 12, frame.voxel);
   const float water = is_smooth * smoothstep(0.3, 0.6, max(stream * (1 - 0.8 * snow), puddle));
   const float rapids = smoothstep(0.03, 0.3, site.steep + 0.12 * site.fine.y + 0.12 * site.finest.x);
   finish.colour *= 1 - 0.25 * outdoors * smoothstep(0.15, 0.6, ground.b) * (1 - snow);
