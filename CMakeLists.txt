@@ -3,6 +3,7 @@ project(corrie VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "An engine for living, destructible voxel worlds")
 
 option(CORRIE_FORMATS "Build the file formats, and not the simulation alone" ON)
+option(CORRIE_EDITOR "Build the editor and the plain window, which need the formats" ON)
 option(CORRIE_PROGRAM "Build the corrie program, which needs the formats" ${PROJECT_IS_TOP_LEVEL})
 option(CORRIE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(CORRIE_BENCH "Offer the benchmarks as targets" ${PROJECT_IS_TOP_LEVEL})
@@ -39,6 +40,9 @@ if(CORRIE_FORMATS)
   add_subdirectory(src/net)
   add_subdirectory(src/client)
   add_subdirectory(src/server)
+endif()
+if(CORRIE_FORMATS AND CORRIE_EDITOR)
+  add_subdirectory(src/editor)
 endif()
 
 include(cmake/library.cmake)

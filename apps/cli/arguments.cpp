@@ -184,11 +184,12 @@ std::size_t choice_of(std::string_view option, const std::string& text, const Na
       fmt::format("{} must be {}, not {}", option, alternatives(choices), quote(text)));
 }
 
-void add_shot(CLI::App& command, Shot& shot) {
-  const auto add = [&](const char* option, const char* type, const char* help, auto store) {
+void add_framing(CLI::App& command, Shot& shot) {
+  const auto add = [&](const char* option, const char* type, const std::string& help, auto store) {
     return command.add_option_function<std::string>(option, store, help)->type_name(type);
   };
-  add("--size", "WxH", "In pixels (default: 1280x720)", [&](const std::string& text) {
+  const std::string size_help = fmt::format("In pixels (default: {}x{})", shot.width, shot.height);
+  add("--size", "WxH", size_help, [&](const std::string& text) {
     const char* const form = "a width and a height from 1 to 16384, such as 1280x720";
     const std::vector size = numbers_in("--size", text, 2, "xX", {1, 1 << 14}, form);
     shot.width = static_cast<int>(size[0]);
@@ -203,6 +204,10 @@ void add_shot(CLI::App& command, Shot& shot) {
   };
   add_point("--eye", shot.eye, "Where the camera is, in metres (default: where it sees all)");
   add_point("--look", shot.look, "What it looks at (default: the middle)");
+}
+
+void add_shot(CLI::App& command, Shot& shot) {
+  add_framing(command, shot);
   add_real(command, "--fov", shot.field_of_view, {0.001, 3},
            "The view from top to bottom, in radians (default: 0.6)");
   add_real(command, "--hour", shot.hour, {0, 24},
@@ -210,11 +215,13 @@ void add_shot(CLI::App& command, Shot& shot) {
   add_real(command, "--exposure", shot.exposure, {1e-4, 1e4}, "A factor (default: 1)");
   add_real(command, "--aperture", shot.aperture, {0, 0.1},
            "With dof: the far blur, as a share of the height (default: 0.008)");
-  add("--terrain", "STYLE", "blocks or smooth (default: smooth if it came from heights)",
-      [&](const std::string& text) {
-        shot.terrain =
-            static_cast<TerrainStyle>(choice_of("--terrain", text, {"blocks", "smooth"}));
-      });
+  const auto store_style = [&](const std::string& text) {
+    shot.terrain = static_cast<TerrainStyle>(choice_of("--terrain", text, {"blocks", "smooth"}));
+  };
+  command
+      .add_option_function<std::string>(
+          "--terrain", store_style, "blocks or smooth (default: smooth if it came from heights)")
+      ->type_name("STYLE");
   for (const bool on : {true, false}) {
     const auto store = [&shot, on](const std::vector<std::string>& names) {
       try {
@@ -264,6 +271,17 @@ void add_render(CLI::App& program, RunRequest& run) {
   add_real(command, "--every", request.every, {0, 1e9},
            "Ticks between frames, whole or not (default: real time)");
   add_real(command, "--fps", request.frames_a_second, {0.1, 240}, "Frames a second (default: 25)");
+}
+
+void add_view(CLI::App& program, RunRequest& request) {
+  CLI::App& command =
+      add_run_command(program, "view", "Open the editor, on a world or a ws:// server", request,
+                      RunRequest::Verb::view);
+  add_framing(command, request.view.shot);
+  add_real(command, "--scale", request.view.scale, {0.75, 4},
+           "Of the interface (default: what suits the screen)");
+  command.add_option("--token", request.view.token, "For a server (default: $CORRIE_TOKEN)")
+      ->type_name("TOKEN");
 }
 
 void check_render(const RenderRequest& request) {
@@ -416,6 +434,7 @@ Request parse_arguments(int count, const char* const* arguments) {
   add_query(program, run);
   add_render(program, run);
   add_serve(program, run);
+  add_view(program, run);
   FlavourRequest edit;
   const CLI::App& flavours = add_flavours(program, run, edit);
 

@@ -33,9 +33,15 @@ struct ServeRequest {
   bool paused = false;
 };
 
+struct ViewRequest {
+  Shot shot = {.height = 800};  // its size is the window's
+  double scale = 0;
+  std::string token;
+};
+
 // The commands that run a world, and then report on it. A file that is not wanted has no name.
 struct RunRequest {
-  enum class Verb : std::uint8_t { run, export_layers, query, list_flavours, render, serve };
+  enum class Verb : std::uint8_t { run, export_layers, query, list_flavours, render, serve, view };
 
   Verb verb = Verb::run;
   std::string source;
@@ -57,6 +63,7 @@ struct RunRequest {
   bool json = false, csv = false, toml = false;
   RenderRequest render;
   ServeRequest serve;
+  ViewRequest view;
 };
 
 // A change to the flavours in a scene's file.

@@ -24,6 +24,7 @@
 #include "serve.hpp"
 #include "store/load.hpp"
 #include "summary.hpp"
+#include "view.hpp"
 #include "world/state.hpp"
 
 namespace corrie::cli {
@@ -155,6 +156,7 @@ void prepare_history(World& world, std::uint64_t ticks, const RunRequest& reques
     tell("warning", fmt::format("{} runs on here without its program's systems: {}", request.source,
                                 fmt::join(systems, ", ")));
   }
+  if (request.verb == RunRequest::Verb::view) return;
   world.keep_history({.enabled = !request.out.empty(),
                       .snapshot_every = 0,
                       .check_every = 1,
@@ -274,6 +276,7 @@ World world_to_host(const RunRequest& request) {
 
 std::string answer(const RunRequest& request) {
   if (request.verb == RunRequest::Verb::serve) return host(request, &world_to_host);
+  if (request.verb == RunRequest::Verb::view) require_window();
   const std::vector<LayerExport> layers = parse_layer_exports(request.layers);
   const bool saved = is_save(request.source);
   ScenePlan plan = saved ? ScenePlan() : plan_run(request);
@@ -294,6 +297,10 @@ std::string answer(const RunRequest& request) {
   const Recording recording = simulate(scene.world, ticks_to_run(request, scene), request, keeper);
   if (keeper) keeper->save(scene.world);
   check_realm(request, scene.world, {});
+  if (request.verb == RunRequest::Verb::view) {
+    scene.world = open_editor(std::move(scene.world), request,
+                              [&] { return build_scene(plan_run(request)); });
+  }
   const Value drawn = renderer ? render(*renderer, scene.world, request,
                                         [&] { step(scene.world, request, keeper); })
                                : Value();

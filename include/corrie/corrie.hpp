@@ -7,6 +7,7 @@
 #include "corrie/commands.hpp"
 #include "corrie/constants.hpp"
 #include "corrie/describe.hpp"
+#include "corrie/editor.hpp"
 #include "corrie/effects.hpp"
 #include "corrie/entities.hpp"
 #include "corrie/error.hpp"
@@ -37,4 +38,5 @@
 #include "corrie/table.hpp"
 #include "corrie/urdf.hpp"
 #include "corrie/value.hpp"
+#include "corrie/window.hpp"
 #include "corrie/world.hpp"

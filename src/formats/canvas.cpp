@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "formats/fonts.hpp"
 #include "formats/png_writer.hpp"
 #include "formats/strings.hpp"
 
@@ -17,19 +18,28 @@ asm(".pushsection .rodata\n"
     "\"\n"
     "corrie_bold_font: .incbin \"" CORRIE_BOLD_FONT
     "\"\n"
-    ".globl corrie_regular_font, corrie_bold_font\n"
-    ".hidden corrie_regular_font, corrie_bold_font\n"
+    "corrie_fonts_end:\n"
+    ".globl corrie_regular_font, corrie_bold_font, corrie_fonts_end\n"
+    ".hidden corrie_regular_font, corrie_bold_font, corrie_fonts_end\n"
     ".popsection");
 extern "C" [[gnu::visibility("hidden")]] const unsigned char corrie_regular_font[];
 extern "C" [[gnu::visibility("hidden")]] const unsigned char corrie_bold_font[];
+extern "C" [[gnu::visibility("hidden")]] const unsigned char corrie_fonts_end[];
 
 namespace corrie {
+
+std::span<const unsigned char> font_file(bool bold) {
+  const unsigned char* const first = bold ? corrie_bold_font : corrie_regular_font;
+  const unsigned char* const end = bold ? corrie_fonts_end : corrie_bold_font;
+  return {first, reinterpret_cast<std::uintptr_t>(end) - reinterpret_cast<std::uintptr_t>(first)};
+}
+
 namespace {
 
 class Font {
  public:
   explicit Font(const TextStyle& style) {
-    stbtt_InitFont(&font_, style.bold ? corrie_bold_font : corrie_regular_font, 0);
+    stbtt_InitFont(&font_, font_file(style.bold).data(), 0);
     scale_ = stbtt_ScaleForMappingEmToPixels(&font_, style.size);
   }
 

@@ -1,0 +1,17 @@
+// `corrie view`, in a program that may have been built without the editor.
+#pragma once
+
+#include <functional>
+
+#include "arguments.hpp"
+#include "corrie/scene.hpp"
+
+namespace corrie::cli {
+
+// Throws Error unless a window can be opened, so that no long run comes before that news.
+void require_window();
+
+// Returns the world that the editor last showed. `rebuild` is for when its scene changes.
+World open_editor(World world, const RunRequest& request, const std::function<Scene()>& rebuild);
+
+}  // namespace corrie::cli

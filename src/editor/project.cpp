@@ -1,0 +1,154 @@
+#include "editor/project.hpp"
+
+#include <algorithm>
+#include <iterator>
+
+#include "editor/scene_export.hpp"
+#include "formats/document.hpp"
+#include "store/load.hpp"
+
+namespace corrie::editor {
+namespace {
+
+namespace fs = std::filesystem;
+
+// So that it means the same to an editor that is started in another folder.
+std::string in_full(const std::string& source) {
+  std::error_code absent;
+  return fs::exists(source, absent) ? fs::weakly_canonical(fs::absolute(source)).string() : source;
+}
+
+}  // namespace
+
+Project::Project(World world, Source source, EditorOptions options, fs::path recovery)
+    : options_(std::move(options)), document_(World()), recovery_(std::move(recovery)) {
+  begin(std::move(world), std::move(source));
+}
+
+Project::Project(const Source& source, EditorOptions options, fs::path recovery)
+    : options_(std::move(options)), document_(World()), recovery_(std::move(recovery)) {
+  begin(load(source), source);
+}
+
+Standing Project::standing() const {
+  Standing now = standing_;
+  now.source = source_.name;
+  now.unsaved = document_.unsaved();
+  return now;
+}
+
+void Project::begin(World world, Source source) {
+  document_ = Document(std::move(world));
+  source_ = {in_full(source.name), std::move(source.load)};
+  standing_ = {.save = is_save(source_.name) ? source_.name : "", .opened = standing_.opened + 1};
+  stamp_ = stamp();
+  recovery_.forget();
+  safe_.reset();
+}
+
+World Project::load(const Source& source) {
+  const SceneOptions& given = options_.scene;
+  Scene scene = source.load ? source.load()
+                            : load_scene(source.name, {.threads = given.threads,
+                                                       .schema = given.schema,
+                                                       .commands = given.commands});
+  for (const System& system : options_.systems) scene.world.add_system(system);
+  std::ranges::move(scene.warnings, std::back_inserter(warnings_));
+  return std::move(scene.world);
+}
+
+void Project::open(const std::string& source) {
+  begin(load({source}), {source});
+}
+
+void Project::open_blank() {
+  const auto meadow = [&] {
+    constexpr int side = 96;
+    World world({.size = Int3{side, 48, side},
+                 .threads = options_.scene.threads,
+                 .schema = options_.scene.schema});
+    for (const auto& [name, run] : options_.scene.commands) world.define_command(name, run);
+    world.apply(Fill{{{0, 0, 0}, {side, 1, side}}, "bedrock"});
+    world.apply(Fill{{{0, 1, 0}, {side, 6, side}}, "rock"});
+    world.apply(Fill{{{0, 6, 0}, {side, 10, side}}, "soil"});
+    return Scene{std::move(world)};
+  };
+  begin(load({"", meadow}), {});
+}
+
+// The orphan goes only once its world is in a copy of this editor's own.
+void Project::recover(const Orphan& orphan) {
+  Source source = orphan.source == source_.name ? source_ : Source{orphan.source};
+  begin(load({orphan.file.string()}), std::move(source));
+  document_.mark_unsaved();
+  recovery_.keep(document_.world(), source_.name);
+  recovery_.wait();
+  orphan.discard();
+}
+
+void Project::save(const fs::path& file) {
+  save_world(document_.timeline().latest(), file);
+if (document_.timeline().branches().size() > 1) warnings_.emplace_back("A save holds one branch. To keep another, go to it and use Save as.");
+  source_ = {in_full(file.string())};
+  standing_ = {.save = source_.name, .opened = standing_.opened};
+  document_.mark_saved();
+  recovery_.forget();
+  safe_.reset();
+}
+
+void Project::export_scene(const fs::path& file) {
+  std::ranges::move(write_scene(document_.world(), file, fs::path(source_.name).parent_path()),
+                    std::back_inserter(warnings_));
+  if (in_full(file.string()) == source_.name) ignore_the_disk();
+}
+
+Project::Stamp Project::stamp() const {
+  std::error_code absent;
+  const fs::file_time_type written = fs::last_write_time(source_.name, absent);
+  return {written, absent ? 0 : fs::file_size(source_.name, absent)};
+}
+
+void Project::watch() {
+  if (!is_document(source_.name)) return;
+  // A text editor may save by taking the file away for a moment, or by emptying it first.
+  const Stamp now = stamp();
+  if (now == stamp_ || now.second == 0) return;
+  stamp_ = now;
+  if (document_.unsaved()) {
+    standing_.problem.clear();
+    standing_.outdated = true;
+  } else {
+    reload();
+  }
+}
+
+void Project::reload() {
+  ignore_the_disk();
+  try {
+    document_.replace("Reload", load(source_));
+  } catch (const Error& error) {
+    standing_.problem = error.what();
+  }
+}
+
+void Project::ignore_the_disk() {
+  stamp_ = stamp();
+  standing_.outdated = false;
+  standing_.problem.clear();
+}
+
+void Project::safeguard() {
+  if (!document_.unsaved()) {
+    safe_.reset();
+    return recovery_.forget();
+  }
+  if (safe_ == document_.revision()) return;
+  safe_ = document_.revision();
+  try { recovery_.keep(document_.timeline().latest(), source_.name);
+  } catch (const Error& error) {
+    if (std::exchange(recovery_failed_, true)) return;
+    warnings_.push_back(std::string("Unsaved work would not survive a crash: ") + error.what());
+  }
+}
+
+}  // namespace corrie::editor
