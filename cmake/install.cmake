@@ -16,6 +16,12 @@ if(CORRIE_FORMATS)
   install(FILES /usr/share/doc/fonts-lato/copyright TYPE DOC RENAME copyright.lato OPTIONAL)
   install(FILES src/client/session.fbs DESTINATION ${CMAKE_INSTALL_DATADIR}/corrie)
 endif()
+if(TARGET corrie_editor)
+  # So must those of its icons, and of Dear ImGui.
+  install(FILES /usr/share/doc/fonts-materialdesignicons-webfont/copyright TYPE DOC
+    RENAME copyright.icons OPTIONAL)
+  install(FILES /usr/share/doc/libimgui-dev/copyright TYPE DOC RENAME copyright.imgui OPTIONAL)
+endif()
 if(TARGET corrie_cli)
   install(TARGETS corrie_cli)
 endif()

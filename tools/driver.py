@@ -4,6 +4,7 @@ The window says where its controls are, and what state it is in, in the file tha
 CORRIE_WINDOW_STATUS names. The editor's tests and the pictures of its manual both use this.
 """
 
+import ctypes
 import json
 import math
 import os
@@ -20,7 +21,7 @@ Status = dict[str, Any]
 Point = Sequence[float]
 Target = str | Point  # a control's name, a pixel of the window, or a point of the world
 
-PATIENCE = 120  # seconds
+PATIENCE = 10  # seconds
 
 
 @contextmanager
@@ -152,3 +153,37 @@ class Window:
         if self.process.returncode is None:
             self.process.kill()
             self.process.communicate()
+
+    def drop(self, file: Path) -> Status:
+        """Plays a file manager's part in the XDND protocol."""
+        x11 = ctypes.CDLL("libX11.so.6")
+
+        def call(name: str, *arguments: Any) -> int:
+            getattr(x11, name).restype = ctypes.c_ulong
+            words = [ctypes.c_ulong(it) if isinstance(it, int) else it for it in arguments]
+            return int(getattr(x11, name)(*words))
+
+        def send(*fields: int) -> None:  # as an XEvent has them, after its first four words
+            event = (ctypes.c_ulong * 24)(fields[0], 0, 0, 0, target, *fields[1:])
+            call("XSendEvent", screen, target, 0, 0, event)
+
+        def atom(name: str) -> int:
+            return call("XInternAtom", screen, name.encode(), 0)
+
+        client_message, selection_request, selection_notify = 33, 30, 31
+        screen, target = call("XOpenDisplay", self.display.encode()), int(self.id)
+        root = call("XDefaultRootWindow", screen)
+        source = call("XCreateSimpleWindow", screen, root, 0, 0, 1, 1, 0, 0, 0)
+        uris, text = atom("text/uri-list"), (file.resolve().as_uri() + "\r\n").encode()
+        call("XSetSelectionOwner", screen, atom("XdndSelection"), source, 0)
+        send(client_message, atom("XdndEnter"), 32, source, 5 << 24, uris)
+        send(client_message, atom("XdndDrop"), 32, source)
+        request = (ctypes.c_ulong * 24)()
+        while request[0] & 0xFF != selection_request:
+            call("XNextEvent", screen, request)
+        call("XChangeProperty", screen, target, request[8], uris, 8, 0, text, len(text))
+        send(selection_notify, request[6], uris, request[8])
+        call("XSync", screen, 0)
+        status = self.settle()
+        call("XCloseDisplay", screen)
+        return status

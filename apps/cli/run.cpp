@@ -276,7 +276,10 @@ World world_to_host(const RunRequest& request) {
 
 std::string answer(const RunRequest& request) {
   if (request.verb == RunRequest::Verb::serve) return host(request, &world_to_host);
-  if (request.verb == RunRequest::Verb::view) require_window();
+  if (request.verb == RunRequest::Verb::view) {
+    require_window();
+    if (is_server(request.source)) return join_server(request), "";
+  }
   const std::vector<LayerExport> layers = parse_layer_exports(request.layers);
   const bool saved = is_save(request.source);
   ScenePlan plan = saved ? ScenePlan() : plan_run(request);

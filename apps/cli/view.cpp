@@ -10,20 +10,45 @@ namespace corrie::cli {
 
 #ifdef CORRIE_EDITOR
 
-void require_window() {
-  editor::require_display();
-}
+namespace {
 
-World open_editor(World world, const RunRequest& request, const std::function<Scene()>& rebuild) {
+World run_window(const RunRequest& request, const auto& make_project) {
   const Shot& shot = request.view.shot;
   const EditorOptions options = {
       .scene = {.threads = request.threads},
       .window = {.width = shot.width, .height = shot.height, .scale = request.view.scale}};
-  auto project =
-      std::make_unique<editor::Project>(std::move(world), editor::Source{request.source, rebuild},
-                                        options, editor::recovery_folder());
-  return editor::run_editor(std::move(project), options.window,
+  return editor::run_editor(make_project(options, editor::recovery_folder()), options.window,
                             {request.realm.value_or("main"), shot.eye, shot.look});
+}
+
+}  // namespace
+
+void require_window() {
+  editor::require_display();
+}
+
+bool is_server(const std::string& source) {
+  return editor::is_address(source);
+}
+
+void join_server(const RunRequest& request) {
+  if (request.ticks || request.until_rest || request.rain_mm || request.seed ||
+      !request.settings.empty()) {
+    throw UsageError(
+        "a server runs its own world, so --ticks, --until-rest, --rain, --seed and --set do not go "
+        "with its address");
+  }
+  run_window(request, [&](const auto&... rest) {
+    return std::make_unique<editor::Project>(
+        editor::Source{.name = request.source, .token = request.view.token}, rest...);
+  });
+}
+
+World open_editor(World world, const RunRequest& request, const std::function<Scene()>& rebuild) {
+  return run_window(request, [&](const auto&... rest) {
+    return std::make_unique<editor::Project>(std::move(world),
+                                             editor::Source{request.source, rebuild}, rest...);
+  });
 }
 
 #else
@@ -35,9 +60,15 @@ void require_window() {
       "picture.png");
 }
 
+// These come only after that.
+bool is_server(const std::string& /*source*/) {
+  return false;
+}
+
+void join_server(const RunRequest& /*request*/) {}
+
 World open_editor(World world, const RunRequest& /*request*/,
                   const std::function<Scene()>& /*rebuild*/) {
-  require_window();
   return world;
 }
 

@@ -20,7 +20,8 @@ constexpr Vec3 eye = {64, 70, 84}, look = {64, 16, 64};
 World land_of(int side) {
   Heightfield field = {.columns = side, .rows = side, .cell_size = 1};
   for (int z = 0; z < side; ++z) {
-    for (int x = 0; x < side; ++x) field.heights.push_back(8 + 4 * std::sin(x / 9.) + 3 * std::cos(z / 7.));
+    for (int x = 0; x < side; ++x)
+      field.heights.push_back(8 + 4 * std::sin(x / 9.) + 3 * std::cos(z / 7.));
   }
   World world({.size = Int3{side, 64, side}, .threads = 1}, field);
   world.apply(Pour{{{0, 0, 0}, {side, static_cast<int>(6 - world.datum()), side}}});
@@ -55,9 +56,15 @@ struct Bench {
 
   // As the window draws it while the brush moves, on a software driver.
   double edit_and_draw(Tool tool) {
-    Shot shot = {.width = 894, .height = 650, .eye = eye, .look = look, .field_of_view = 0.7, .follows = true};
+    Shot shot = {.width = 894,
+                 .height = 650,
+                 .eye = eye,
+                 .look = look,
+                 .field_of_view = 0.7,
+                 .follows = true};
     Quality::lower(shot, Quality(true).level_for(0, 1));
-    return stroke_seconds(document, tool, [&](const World& world) { keep(renderer.render(world, shot)); });
+    return stroke_seconds(document, tool,
+                          [&](const World& world) { keep(renderer.render(world, shot)); });
   }
 
   Document document;
@@ -69,7 +76,8 @@ struct Bench {
 std::vector<Row> run_suite() {
   Bench large(1024), small(128);
   // In turns, so that both meet the same noise.
-  const auto row = [&](const std::string& name, int runs, double (Bench::*stroke)(Tool), Tool tool) {
+  const auto row = [&](const std::string& name, int runs, double (Bench::*stroke)(Tool),
+                       Tool tool) {
     double ours = INFINITY, theirs = INFINITY;
     for (int run = 0; run < runs; ++run) {
       ours = std::min(ours, (large.*stroke)(tool));

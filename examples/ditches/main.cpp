@@ -19,8 +19,9 @@ struct Crop {
 
 void ripen(corrie::Tick& tick) {
   tick.query().each([&](const corrie::Position& at, Crop& crop) {
-    const corrie::Int3 root = {static_cast<int>(at.x), static_cast<int>(at.y), static_cast<int>(at.z)};
-    if (!tick.realm().bounds().contains(root) || tick.realm().voxel(root).water == 0) return;
+    const corrie::Int3 root = {static_cast<int>(at.x), static_cast<int>(at.y),
+                               static_cast<int>(at.z)};
+    if (!tick.here().bounds().contains(root) || tick.here().voxel(root).water == 0) return;
     crop.ripeness = std::min(crop.ripeness + crop.rate * tick.seconds(), 1.);
   });
 }
@@ -31,9 +32,11 @@ corrie::World make_field(const corrie::Schema& schema) {
   world.apply(corrie::Fill{{{2, 1, 5}, {8, 3, 11}}, "air"});
   world.apply(corrie::Fill{{{14, 2, 6}, {19, 3, 11}}, "air"});
   world.apply(corrie::Pour{{{2, 1, 5}, {8, 3, 11}}});
-  world.apply(corrie::CreateFlavour{"wheat", {{"crop", corrie::Value::table()},
-                                              {"appearance", {{"colour", corrie::Int3{226, 184, 74}}}}}});
-  world.apply(corrie::Spawn{.flavour = "wheat", .position = corrie::Vec3{16.5, 2.5, 8.5}, .name = "wheat"});
+  world.apply(corrie::CreateFlavour{"wheat",
+                                    {{"crop", corrie::Value::table()},
+                                     {"appearance", {{"colour", corrie::Int3{226, 184, 74}}}}}});
+  world.apply(
+      corrie::Spawn{.flavour = "wheat", .position = corrie::Vec3{16.5, 2.5, 8.5}, .name = "wheat"});
   world.add_system({.name = "ripen", .reads = {"position"}, .writes = {"crop"}, .run = ripen});
   return world;
 }
@@ -52,7 +55,8 @@ void play(corrie::World& world) {
     if (const auto hit = window.pick_ground(); hit && hit->voxel.y == 2) {
       const corrie::Int3 at = hit->voxel;
       hud.box({1. * at.x, 2, 1. * at.z}, {at.x + 1., 3, at.z + 1.});
-      if (window.pressed("MouseLeft")) world.apply(corrie::Fill{{at, at + corrie::Int3{1, 1, 1}}, "air"});
+      if (window.pressed("MouseLeft"))
+        world.apply(corrie::Fill{{at, at + corrie::Int3{1, 1, 1}}, "air"});
     }
     const double ripeness = world.entities().get<Crop>(wheat)->ripeness;
     hud.label(*world.entities().get<corrie::Position>(wheat) + corrie::Vec3{0, 0.6, 0}, "Wheat");

@@ -184,9 +184,8 @@ Hints hints_for(const Desk& desk) {
   if (card.inverse != nullptr) hints.emplace_back("Ctrl+LMB", card.inverse);
   if (desk.tool == Tool::move || desk.tool == Tool::rotate) hints.emplace_back("Ctrl", "Snap");
   if (is_brush(desk.tool)) hints.emplace_back("[ ]", "Size");
-  hints.insert(
-      hints.end(),
-      {{"MMB", "Orbit"}, {"Shift+MMB", "Pan"}, {"RMB", "Fly"}, {"F1", "Shortcuts"}});
+  hints.insert(hints.end(),
+               {{"MMB", "Orbit"}, {"Shift+MMB", "Pan"}, {"RMB", "Fly"}, {"F1", "Shortcuts"}});
   return hints;
 }
 

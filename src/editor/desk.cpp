@@ -39,6 +39,15 @@ void Desk::catch_up() {
     flavour = world().flavours().size() > 0 ? world().flavours().name({1}) : "";
   }
   if (!realm().materials().find(brush.material)) brush.material = "rock";
+
+  // What a server shows follows the camera.
+  const Vec3 looked_at = stage.camera.look * (1 / realm().voxel_size());
+  if (is_remote() && std::hypot(looked_at.x - interest.x, looked_at.z - interest.z) > 32) {
+    interest = floor_of(looked_at);
+    runner.post({[at = interest](Project& project) {
+      if (project.remote() != nullptr) project.remote()->look_at(at);
+    }});
+  }
 }
 
 void Desk::submit(Change change, std::function<void(const Outcome&)> then,
@@ -79,11 +88,26 @@ void Desk::select(Entity entity) {
 void Desk::enter(const std::string& name) {
   if (is_embodied()) travel = Travel::orbit;
   realm_name = name;
-  stage.camera = Orbit::over(realm());
+  frame_all();
+  interest = floor_of(stage.camera.look * (1 / realm().voxel_size()));
   selected = {};
   cut.reset();
   stroke.reset();
   grip.reset();
+}
+
+void Desk::frame_all() {
+  stage.camera =
+      is_remote() ? orbit_over(realm(), now->standing.visit->region) : Orbit::over(realm());
+}
+
+void Desk::visit(const std::string& name) {
+  runner.post({.work =
+                   [name](Project& project) {
+                     if (project.remote() != nullptr) project.remote()->enter(name);
+                   },
+               .then = [this] { enter("main"); },
+               .doing = "Travelling"});
 }
 
 void Desk::frame_selected() {

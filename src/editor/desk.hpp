@@ -57,7 +57,10 @@ struct Desk {
 
   void select(Entity entity);
   void enter(const std::string& name);
+  void frame_all();
   void frame_selected();
+  // Of a server.
+  void visit(const std::string& name);
   void set_travel(Travel wanted);
   void show_flavour(const std::string& name);
 
@@ -69,6 +72,7 @@ struct Desk {
   std::string doing;
 
   std::string realm_name = "main";
+  Int3 interest;  // the voxel round which a server was last asked to show the realm
   Travel travel = Travel::orbit;
   Entity avatar;
   double leash = 0;  // how far behind it the camera would like to be

@@ -142,13 +142,15 @@ World run_editor(std::unique_ptr<Project> project, const WindowOptions& window,
   Display display(window);
   Desk desk(display, std::move(project), window.renderer);
   desk.catch_up();
-  desk.enter(desk.world().realm(opening.realm).name());
+  if (desk.is_remote() && opening.realm != "main") desk.visit(opening.realm);
+  if (!desk.is_remote()) desk.enter(desk.world().realm(opening.realm).name());
   Orbit& camera = desk.stage.camera;
   camera.look = opening.look.value_or(camera.look);
   if (opening.eye) camera = Orbit::from(*opening.eye, camera.look);
   // Work on a world that had no file would otherwise never be offered.
   for (const Orphan& orphan : find_orphans(recovery_folder())) {
-    if (!desk.dialog && (orphan.source == desk.now->standing.source || orphan.source.empty()))
+    if (!desk.dialog && !desk.is_remote() &&
+        (orphan.source == desk.now->standing.source || orphan.source.empty()))
       offer_recovery(desk, orphan);
   }
   while (!desk.done) run_frame(desk);

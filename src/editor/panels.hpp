@@ -30,9 +30,21 @@ struct ToolCard {
 std::vector<Verb> verbs_of(Desk& desk);
 const ToolCard& card_of(Tool tool);
 void take_up(Desk& desk, Tool tool);
-void open_dropped(Desk& desk, const std::filesystem::path& file);
+// Runs the verb of that name when it is pressed.
+void verb_button(std::span<const Verb> verbs, icon::Glyph glyph, std::string_view name,
+                 Look look = Look::bare);
+
+// filing.cpp
+void open_source(Desk& desk, const std::string& source);
+void choose_source(Desk& desk);
 void choose_model(Desk& desk);
+void open_dropped(Desk& desk, const std::filesystem::path& file);
+void save(Desk& desk, bool anew, const std::function<void()>& then = {});
+void export_scene(Desk& desk);
+void unless_unsaved(Desk& desk, const std::function<void()>& then);
 void quit(Desk& desk);
+void offer_recovery(Desk& desk, const Orphan& orphan);
+void show_banner(Desk& desk);
 
 // menus.cpp
 void obey_shortcuts(Desk& desk, std::span<const Verb> verbs);
@@ -60,13 +72,9 @@ void chart_panel(Desk& desk);
 float timeline_height(const Desk& desk);
 void timeline_panel(Desk& desk, std::span<const Verb> verbs);
 icon::Glyph glyph_of(const Flavours& flavours, FlavourId flavour);
-// Runs the verb of that name when it is pressed.
-void verb_button(std::span<const Verb> verbs, icon::Glyph glyph, std::string_view name,
-                 Look look = Look::bare);
 
 // dialogs.cpp and file_dialog.cpp
 void show_dialog(Desk& desk);
-void show_banner(Desk& desk);
 void open_dialog(Desk& desk, Dialog dialog);
 // A row at the right. It returns the place of the one that was chosen, or -1. Enter is the first,
 // and Escape the last.
@@ -74,9 +82,6 @@ int answers(Desk& desk, std::initializer_list<std::pair<const char*, Look>> choi
 void tell(Desk& desk, const std::string& title, const std::string& text);
 void ask_for_text(Desk& desk, const std::string& title, const std::string& verb, std::string text,
                   std::function<void(const std::string&)> then);
-void offer_recovery(Desk& desk, const Orphan& orphan);
-void unless_unsaved(Desk& desk, const std::function<void()>& then);
-void save(Desk& desk, bool anew, const std::function<void()>& then = {});
 
 struct FileRequest {
   std::string title, verb;

@@ -3,6 +3,7 @@
 #include "corrie/appearance.hpp"
 #include "corrie/life.hpp"
 #include "corrie/pieces.hpp"
+#include "world/state.hpp"
 
 namespace corrie::editor {
 namespace {
@@ -38,14 +39,6 @@ std::optional<Pick> first_hit(const World& world, const RealmView& realm, const 
                                                                         : std::nullopt;
 }
 
-double reach_without_collider(const Flavours& flavours, FlavourId flavour, bool on_grid,
-                              double voxel) {
-  const auto* const look = flavours.get<Appearance>(flavour);
-  const auto* const plant = flavours.get<Plant>(flavour);
-  const double size = plant != nullptr && plant->size >= 400'000 ? 1.2 : 0.55;
-  return size * (on_grid ? voxel : 1) * (look != nullptr ? look->scale : 1);
-}
-
 }  // namespace
 
 std::optional<Pick> pick_ground(const World& world, RealmId realm, const Ray& ray) {
@@ -57,22 +50,23 @@ std::optional<Pick> pick_anything(const World& world, RealmId id, const Ray& ray
   std::optional<Pick> nearest = first_hit(world, realm, ray, true);
   double least = nearest ? length(nearest->point - ray.from) : farthest_pick;
   const double voxel = realm.voxel_size();
-  realm.query().without<BodyState>().each([&](Entity entity, const Position& position,
-                                              const FlavourId* flavour, const Transit* transit,
-                                              const Growth* growth) {
-    Vec3 middle = transit != nullptr ? transit->shown_at(position, voxel) : Vec3(position);
-    const bool on_grid = transit != nullptr || growth != nullptr;
-    if (on_grid) middle.y -= 0.2 * voxel;  // it stands on the floor of its voxel
-    const double along = dot(middle - ray.from, ray.way), miss = length(ray.at(along) - middle);
-    if (along <= 0 || miss > 16 * std::max(voxel, 1.)) return;
-    const double reach = reach_without_collider(
-        world.flavours(), flavour != nullptr ? *flavour : FlavourId(), on_grid, voxel);
-    if (miss > reach) return;
-    const double distance = along - std::sqrt(reach * reach - miss * miss);
-    if (distance <= 0 || distance >= least) return;
-    least = distance;
-    nearest = pick_at(realm, entity, ray.at(distance), unit(ray.at(distance) - middle));
-  });
+  // A server's mirror has no bodies for a ray to meet.
+  Query others = realm.query();
+  if (world.state().realms.at(id).realm->bodies()) others.without<BodyState>();
+  others.each(
+      [&](Entity entity, const Position& position, const Transit* transit, const Growth* growth) {
+        Vec3 middle = transit != nullptr ? transit->shown_at(position, voxel) : Vec3(position);
+        const bool on_grid = transit != nullptr || growth != nullptr;
+        if (on_grid) middle.y -= 0.2 * voxel;  // it stands on the floor of its voxel
+        const double along = dot(middle - ray.from, ray.way), miss = length(ray.at(along) - middle);
+        if (along <= 0 || miss > 16 * std::max(voxel, 1.)) return;
+        const double reach = reach_of(world, entity);
+        if (miss > reach) return;
+        const double distance = along - std::sqrt(reach * reach - miss * miss);
+        if (distance <= 0 || distance >= least) return;
+        least = distance;
+        nearest = pick_at(realm, entity, ray.at(distance), unit(ray.at(distance) - middle));
+      });
   return nearest;
 }
 
@@ -91,7 +85,10 @@ double reach_of(const World& world, Entity entity) {
   }
   const bool on_grid =
       entities.get<Transit>(entity) != nullptr || entities.get<Growth>(entity) != nullptr;
-  return reach_without_collider(world.flavours(), flavour, on_grid, voxel);
+  const auto* const look = world.flavours().get<Appearance>(flavour);
+  const auto* const plant = world.flavours().get<Plant>(flavour);
+  const bool is_tree = plant != nullptr && plant->size >= 400'000;
+  return (is_tree ? 1.2 : 0.55) * (on_grid ? voxel : 1) * (look != nullptr ? look->scale : 1);
 }
 
 }  // namespace corrie::editor

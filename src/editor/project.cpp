@@ -1,6 +1,7 @@
 #include "editor/project.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <iterator>
 
 #include "editor/scene_export.hpp"
@@ -27,18 +28,20 @@ Project::Project(World world, Source source, EditorOptions options, fs::path rec
 
 Project::Project(const Source& source, EditorOptions options, fs::path recovery)
     : options_(std::move(options)), document_(World()), recovery_(std::move(recovery)) {
-  begin(load(source), source);
+  open(source);
 }
 
 Standing Project::standing() const {
   Standing now = standing_;
   now.source = source_.name;
   now.unsaved = document_.unsaved();
+  if (remote_) now.visit = remote_->visit();
   return now;
 }
 
 void Project::begin(World world, Source source) {
   document_ = Document(std::move(world));
+  remote_.reset();
   source_ = {in_full(source.name), std::move(source.load)};
   standing_ = {.save = is_save(source_.name) ? source_.name : "", .opened = standing_.opened + 1};
   stamp_ = stamp();
@@ -57,8 +60,15 @@ World Project::load(const Source& source) {
   return std::move(scene.world);
 }
 
-void Project::open(const std::string& source) {
-  begin(load({source}), {source});
+void Project::open(const Source& source) {
+  if (!is_address(source.name)) return begin(load(source), source);
+  const char* const usual = std::getenv("CORRIE_TOKEN");
+  auto joined = std::make_unique<Remote>(
+      source.name,
+      ClientOptions{.token = source.token.empty() && usual != nullptr ? usual : source.token,
+                    .schema = options_.scene.schema});
+  begin(World(), {source.name});
+  remote_ = std::move(joined);
 }
 
 void Project::open_blank() {
@@ -88,7 +98,8 @@ void Project::recover(const Orphan& orphan) {
 
 void Project::save(const fs::path& file) {
   save_world(document_.timeline().latest(), file);
-if (document_.timeline().branches().size() > 1) warnings_.emplace_back("A save holds one branch. To keep another, go to it and use Save as.");
+  if (document_.timeline().branches().size() > 1)
+    warnings_.emplace_back("A save holds one branch. To keep another, go to it and use Save as.");
   source_ = {in_full(file.string())};
   standing_ = {.save = source_.name, .opened = standing_.opened};
   document_.mark_saved();
@@ -109,7 +120,8 @@ Project::Stamp Project::stamp() const {
 }
 
 void Project::watch() {
-  if (!is_document(source_.name)) return;
+  if (remote_) std::ranges::move(remote_->listen(), std::back_inserter(warnings_));
+  if (remote_ || !is_document(source_.name)) return;
   // A text editor may save by taking the file away for a moment, or by emptying it first.
   const Stamp now = stamp();
   if (now == stamp_ || now.second == 0) return;
@@ -144,7 +156,8 @@ void Project::safeguard() {
   }
   if (safe_ == document_.revision()) return;
   safe_ = document_.revision();
-  try { recovery_.keep(document_.timeline().latest(), source_.name);
+  try {
+    recovery_.keep(document_.timeline().latest(), source_.name);
   } catch (const Error& error) {
     if (std::exchange(recovery_failed_, true)) return;
     warnings_.push_back(std::string("Unsaved work would not survive a crash: ") + error.what());

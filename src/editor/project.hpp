@@ -10,20 +10,14 @@
 #include "corrie/editor.hpp"
 #include "editor/document.hpp"
 #include "editor/recovery.hpp"
+#include "editor/remote.hpp"
 
 namespace corrie::editor {
 
 struct Source {
-  std::string name;             // a path or a built-in; empty for a world that has neither
+  std::string name;             // a path, a built-in or a server's address; empty for a new world
   std::function<Scene()> load;  // by default, load_scene() of that name
-};
-
-// Of a world that is a server's.
-struct Visit {
-  std::string realm;  // the server's name for the one that is seen
-  bool connected = false, paused = false, may_edit = false;
-
-  friend bool operator==(const Visit&, const Visit&) = default;
+  std::string token;            // for a server; by default, CORRIE_TOKEN
 };
 
 // What the window says of a project.
@@ -48,18 +42,27 @@ class Project {
 
   [[nodiscard]] Document& document() { return document_; }
   [[nodiscard]] Standing standing() const;
-  Outcome apply(const Change& change) { return document_.apply(change); }
+  // Null unless it has joined a server. The document is then an empty one.
+  [[nodiscard]] Remote* remote() { return remote_.get(); }
+  // These two go to whichever it has.
+  [[nodiscard]] std::shared_ptr<const World> share() {
+    return remote_ ? remote_->share() : document_.timeline().share();
+  }
+  Outcome apply(const Change& change) {
+    return remote_ ? remote_->apply(change) : document_.apply(change);
+  }
 
-  void open(const std::string& source);
+  void open(const Source& source);
   void open_blank();
   void recover(const Orphan& orphan);
   // The whole of the current branch, whichever of its moments is shown.
-void save(const std::filesystem::path& file);
+  void save(const std::filesystem::path& file);
   void export_scene(const std::filesystem::path& file);
   // Its work is saved, or has been given up.
   void close() { recovery_.forget(); }
 
-  // Loads a scene again if it has changed, unless there are edits that are not saved.
+  // Loads a scene again if it has changed, unless there are edits that are not saved; or listens to
+  // the server.
   void watch();
   void reload();
   void ignore_the_disk();
@@ -79,6 +82,7 @@ void save(const std::filesystem::path& file);
 
   EditorOptions options_;
   Document document_;
+  std::unique_ptr<Remote> remote_;
   Source source_;
   Standing standing_;
   Stamp stamp_;

@@ -8,7 +8,7 @@ namespace corrie {
 namespace {
 
 // The least box round some points.
-struct Span3 {
+struct PointBounds {
   Vec3 low = {1e300, 1e300, 1e300}, high = low * -1;
 
   void include(Vec3 at) {
@@ -19,10 +19,10 @@ struct Span3 {
 };
 
 // Of the ground at a lattice of columns, and at the realm's sides.
-void include_ground(const RealmView& realm, const Box& columns, Span3& span) {
+void include_ground(const RealmView& realm, const Box& columns, PointBounds& span) {
   constexpr int samples = 12;
   const Int3 size = columns.size();
-  for (int at = 0; at <= (samples + 1) * (samples + 1) - 1 && !columns.empty(); ++at) {
+  for (int at = 0; at < (samples + 1) * (samples + 1) && !columns.empty(); ++at) {
     const Int3 column = columns.low + Int3{(size.x - 1) * (at % (samples + 1)) / samples, 0,
                                            (size.z - 1) * (at / (samples + 1)) / samples};
     const float ground = realm.map(MapLayer::ground, {column, column + Int3{1, 1, 1}}).values[0];
@@ -50,16 +50,7 @@ Orbit Orbit::over(const RealmView& realm) {
     columns =
         columns.clipped({{middle.x - 96, 0, middle.z - 96}, {middle.x + 96, 1, middle.z + 96}});
   }
-  Span3 span;
-  include_ground(realm, columns, span);
-  if (span.empty()) realm.query().each([&](const Position& position) { span.include(position); });
-  if (span.empty()) return {};
-  Orbit orbit = {.look = (span.low + span.high) * 0.5};
-  
-  const double across = editor::length(span.high - span.low);
-orbit.look.y -= 0.07 * across;  // what is near looks larger, and needs more of the picture
-orbit.distance = std::max(1.3 * across, 12.);
-  return orbit;
+  return editor::orbit_over(realm, columns);
 }
 
 Vec3 Orbit::forward() const {
@@ -83,6 +74,19 @@ double depth_from(const Orbit& camera, Vec3 point) {
 }
 
 }  // namespace
+
+Orbit orbit_over(const RealmView& realm, const Box& columns) {
+  PointBounds span;
+  include_ground(realm, columns.clipped(realm.bounds()), span);
+  if (span.empty()) realm.query().each([&](const Position& position) { span.include(position); });
+  if (span.empty()) return {};
+  Orbit orbit = {.look = (span.low + span.high) * 0.5};
+
+  const double across = length(span.high - span.low);
+  orbit.look.y -= 0.07 * across;  // what is near looks larger, and needs more of the picture
+  orbit.distance = std::max(1.3 * across, 12.);
+  return orbit;
+}
 
 Ray Projection::ray(ScreenPoint through) const {
   const Vec3 forward = camera.forward(), right = camera.right();

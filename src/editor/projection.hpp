@@ -21,4 +21,7 @@ struct Projection {
   [[nodiscard]] double metres_a_pixel(Vec3 at) const;
 };
 
+// With the columns under that box in view or, if there are none, the realm's entities.
+Orbit orbit_over(const RealmView& realm, const Box& columns);
+
 }  // namespace corrie::editor

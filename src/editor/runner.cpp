@@ -154,15 +154,15 @@ void Runner::tend() {
     project.watch();
     project.safeguard();
   }});
-  tend_due_ = Clock::now() + between_tendings;
+  tend_due_ = Clock::now() + (project_->remote() != nullptr ? between_snapshots : between_tendings);
 }
 
 void Runner::publish() {
   Document& document = project_->document();
   Timeline& timeline = document.timeline();
   auto snapshot = std::make_shared<const Snapshot>(
-      Snapshot{timeline.share(), project_->standing(), document.undo_label(), document.redo_label(),
-               timeline.branches(), timeline.current(), stages_, pace_});
+      Snapshot{project_->share(), project_->standing(), document.undo_label(),
+               document.redo_label(), timeline.branches(), timeline.current(), stages_, pace_});
   coming_.warnings = project_->take_warnings();
   published_ = Clock::now();
 

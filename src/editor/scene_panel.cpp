@@ -62,6 +62,14 @@ void list_realms(Desk& desk) {
   label("Pinned, so that it runs at the full rate", tone::dim);
 }
 
+void show_visited_realm(Desk& desk) {
+  heading("Realm");
+  std::string name = desk.now->standing.visit->realm;
+  ImGui::SetNextItemWidth(-1);
+  if (text_field("Realm", name)) desk.visit(name);
+  tip("Realm", {}, "Type the name of another of the server's realms, to go there.");
+}
+
 // Those with names come first, and plants last.
 std::vector<Entity> entities_shown(const Desk& desk) {
   const std::string words = lower_case(desk.filter);
@@ -97,15 +105,18 @@ void list_entities(Desk& desk) {
                                    ? std::ranges::find(shown, desk.selected) - shown.begin()
                                    : SIZE_MAX;
   const float room = ImGui::GetContentRegionAvail().y / (ImGui::GetFrameHeight() + px(1));
-scrolling_list("entities", shown.size(), static_cast<std::size_t>(std::max(desk.selected ? room / 5 : room, 2.F)), revealed, [&](std::size_t at) {
-    const Entity entity = shown[at];
-    const bool is_named = !world.entities().name_of(entity).empty();
-    if (list_row(glyph_of(world.flavours(), flavour_of(world, entity)), title_of(world, entity),
-                 is_named ? flavour_name_of(world, entity) : "", entity == desk.selected)) {
-      desk.selected = entity;
-    }
-    if (ImGui::IsItemHovered() && ImGui::IsMouseDoubleClicked(0)) desk.frame_selected();
-  });
+  scrolling_list(
+      "entities", shown.size(),
+      static_cast<std::size_t>(std::max(desk.selected ? room / 5 : room, 2.F)), revealed,
+      [&](std::size_t at) {
+        const Entity entity = shown[at];
+        const bool is_named = !world.entities().name_of(entity).empty();
+        if (list_row(glyph_of(world.flavours(), flavour_of(world, entity)), title_of(world, entity),
+                     is_named ? flavour_name_of(world, entity) : "", entity == desk.selected)) {
+          desk.selected = entity;
+        }
+        if (ImGui::IsItemHovered() && ImGui::IsMouseDoubleClicked(0)) desk.frame_selected();
+      });
 }
 
 void ask_to_change_flavour(Desk& desk, Entity entity, const std::string& flavour) {
@@ -215,7 +226,7 @@ icon::Glyph glyph_of(const Flavours& flavours, FlavourId flavour) {
 }
 
 void scene_panel(Desk& desk, std::span<const Verb> verbs) {
-  if (!desk.is_remote()) list_realms(desk);
+  desk.is_remote() ? show_visited_realm(desk) : list_realms(desk);
   list_entities(desk);
   if (desk.selected) inspect_entity(desk, verbs);
 }

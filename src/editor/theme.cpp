@@ -28,7 +28,7 @@ void add_font(std::span<const unsigned char> file, float size, const ImWchar* le
   config.FontDataOwnedByAtlas = false;
   config.OversampleH = config.MergeMode ? 1 : 2;
   config.GlyphOffset.y -= std::round(size / 16);  // Lato leaves more room above than below
- config.RasterizerMultiply = config.MergeMode ? 1 : 1.15F;
+  config.RasterizerMultiply = config.MergeMode ? 1 : 1.15F;
   ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<unsigned char*>(file.data()),
                                              static_cast<int>(file.size()), std::round(size),
                                              &config, letters);

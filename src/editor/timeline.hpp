@@ -27,8 +27,8 @@ class Timeline {
 
   [[nodiscard]] const World& world() const { return now_; }
   // At the end of the current branch.
-[[nodiscard]] const World& latest() const { return in_the_past() ? *tips_[current_] : now_; }
-// A fork for other threads to read. It is the same one until the world changes.
+  [[nodiscard]] const World& latest() const { return in_the_past() ? *tips_[current_] : now_; }
+  // A fork for other threads to read. It is the same one until the world changes.
   [[nodiscard]] std::shared_ptr<const World> share();
   [[nodiscard]] const std::vector<Branch>& branches() const { return branches_; }
   [[nodiscard]] std::size_t current() const { return current_; }

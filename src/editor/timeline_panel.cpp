@@ -154,6 +154,7 @@ void show_visit(const Desk& desk, const Visit& visit) {
   ImGui::AlignTextToFramePadding();
   label(icon::link, visit.connected ? tone::good : tone::bad);
   ImGui::SameLine();
+  if (!visit.ending.empty()) return label(visit.ending);
   label(!visit.connected ? "Connecting again…"
         : visit.paused   ? "Paused"
                          : "Live",

@@ -2,50 +2,9 @@
 
 #include "editor/panels.hpp"
 #include "editor/parts.hpp"
-#include "formats/strings.hpp"
 
 namespace corrie::editor {
 namespace {
-
-namespace fs = std::filesystem;
-
-void open_source(Desk& desk, const std::string& source) {
-desk.runner.play(false);
-  desk.runner.post(
-      {.work = [=](Project& project) { project.open(source); },
-       .otherwise = [&desk](const std::string& error) { tell(desk, "It cannot be opened", error); },
-       .doing = "Opening"});
-}
-
-void load_model(Desk& desk, const fs::path& file) {
-  const auto model = std::make_shared<Model>();
-  desk.runner.post({.work = [=](Project& /*project*/) { *model = read_model(file); },
-                    .then =
-                        [&desk, model, file] {
-                          desk.brush.model = model;
-                          desk.brush.model_name = file.filename().string();
-                          desk.tool = Tool::model;
-                        },
-                    .doing = "Reading"});
-}
-
-void export_scene(Desk& desk) {
-  const auto write = [&desk](const fs::path& file) {
-    desk.runner.post(
-        {.work = [=](Project& project) { project.export_scene(file); },
-         .then = [&desk,
-                  file] { desk.toasts.add("Exported " + file.filename().string(), tone::good); },
-         .otherwise =
-             [&desk](const std::string& error) { tell(desk, "It was not exported", error); },
-         .doing = "Exporting"});
-  };
-  std::string stem = fs::path(desk.title()).stem().string();
-  ask_for_file(desk, {"Export as a scene",
-                      "Export",
-                      {".toml"},
-                      stem.erase(0, stem.find(':') + 1) + "-edited.toml",
-                      write});
-}
 
 class VerbList {
  public:
@@ -87,15 +46,11 @@ class VerbList {
       return [&desk, deed] { unless_unsaved(desk, deed); };
     };
     menu_ = "File";
-    add("New", {"Ctrl+N"}, guarded([&desk] { desk.runner.play(false); desk.runner.post({&Project::open_blank}); }));
-    add("Open…", {"Ctrl+O"}, guarded([&desk] {
-          ask_for_file(desk, {"Open",
-                              "Open",
-                              {".corrie", ".toml", ".json", ".tif", ".tiff", ".png", ".asc", ".hgt",
-                               ".vox", ".vdb", ".glb", ".gltf"},
-                              "",
-                              [&desk](const fs::path& file) { open_source(desk, file.string()); }});
+    add("New", {"Ctrl+N"}, guarded([&desk] {
+          desk.runner.play(false);
+          desk.runner.post({&Project::open_blank});
         }));
+    add("Open…", {"Ctrl+O"}, guarded([&desk] { choose_source(desk); }));
     add("Join a server…", {}, guarded([&desk] {
           ask_for_text(desk, "Join a server", "Join", "ws://127.0.0.1:7420",
                        [&desk](const std::string& address) { open_source(desk, address); });
@@ -193,7 +148,7 @@ class VerbList {
     add_travel("Walk", {"F5"}, Travel::walk);
     add_travel("Drive", {"F6"}, Travel::drive);
     divide_ = true;
-    add("Frame all", {"Home"}, [&desk] { desk.stage.camera = Orbit::over(desk.realm()); });
+    add("Frame all", {"Home"}, [&desk] { desk.frame_all(); });
     add(
         "Frame selected", {"F", "Keypad ."}, [&desk] { desk.frame_selected(); },
         static_cast<bool>(desk.selected));
@@ -287,22 +242,6 @@ void take_up(Desk& desk, Tool tool) {
   desk.grip.reset();
   desk.tool = tool;
   if (tool == Tool::model && !desk.brush.model) choose_model(desk);
-}
-
-void choose_model(Desk& desk) {
-  ask_for_file(desk,
-               {"Choose a model", "Choose", {".vox", ".vdb"}, "", [&desk](const fs::path& file) {
-                  load_model(desk, file);
-                }});
-}
-
-void open_dropped(Desk& desk, const fs::path& file) {
-  if (extension_of(file) == ".vox") return load_model(desk, file);
-  unless_unsaved(desk, [&desk, file] { open_source(desk, file.string()); });
-}
-
-void quit(Desk& desk) {
-  unless_unsaved(desk, [&desk] { desk.done = true; });
 }
 
 void verb_button(std::span<const Verb> verbs, icon::Glyph glyph, std::string_view name, Look look) {

@@ -31,7 +31,8 @@ bool same_but_for_the_world(const Outlook& a, const Outlook& b) {
 // A renderer, which is made when it is first needed.
 class Easel {
  public:
-  Easel(RendererOptions options, bool draws_a_film) : options_(std::move(options)), draws_a_film_(draws_a_film) {}
+  Easel(RendererOptions options, bool draws_a_film)
+      : options_(std::move(options)), draws_a_film_(draws_a_film) {}
 
   Renderer& renderer() {
     if (!renderer_) renderer_.emplace(options_);
@@ -63,13 +64,12 @@ class Easel {
       shot.effects.clouds = shot.effects.rain = false;
     }
     const auto start = std::chrono::steady_clock::now();
-picture.image = renderer().render(*picture.shown, shot);
-const double preparing = renderer().costs().preparing;
-if (outlook.overlay != Overlay::none) annotate(picture, shot);
-seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() - preparing;
+    picture.image = renderer().render(*picture.shown, shot);
+    const double preparing = renderer().costs().preparing;
+    if (outlook.overlay != Overlay::none) annotate(picture, shot);
+    seconds =
+        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() - preparing;
   }
-
-  
 
   double seconds = 0;  // of the last picture, but for those that no level would save
 

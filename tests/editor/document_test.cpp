@@ -21,18 +21,21 @@ void edit_at_random(Document& document, Dice& dice) {
   const FlavourId flavour = {static_cast<std::uint32_t>(1 + dice.bits() % world.flavours().size())};
   const std::string name = world.flavours().name(flavour);
   Entity entity;
-  world.entities().query().each([&](Entity one) { entity = !entity || dice.fraction() < 0.3 ? one : entity; });
+  world.entities().query().each(
+      [&](Entity one) { entity = !entity || dice.fraction() < 0.3 ? one : entity; });
   switch (const auto choice = dice.bits() % 14) {
     case 6:
       return void(document.apply(place_entity(world.realm(), name, {dice.between(1, 39), 8, 12})));
     case 7:
       return void(document.apply(derive_flavour(name, free_flavour_name(world.flavours(), name))));
     case 8:
-      return void(document.apply({"", SetFlavour{name, table_with("health.max", dice.between(1, 99))}}));
+      return void(
+          document.apply({"", SetFlavour{name, table_with("health.max", dice.between(1, 99))}}));
     case 9:
       return void(document.apply(duplicate(world, entity)));
     case 10:
-      return void(document.apply(give_own_flavour(world, entity, free_flavour_name(world.flavours(), "own"))));
+      return void(document.apply(
+          give_own_flavour(world, entity, free_flavour_name(world.flavours(), "own"))));
     case 11:
       return void(document.apply({"", Destroy{entity}}));
     case 12:
@@ -41,8 +44,8 @@ void edit_at_random(Document& document, Dice& dice) {
       return void(document.apply({"", Tune{{{"gravity", dice.between(1, 9)}}}}));
     default:
       paint(document, static_cast<Tool>(static_cast<int>(Tool::build) + choice),
-            {.radius = dice.between(0.5, 3), .square = dice.fraction() < 0.3}, {anywhere(), anywhere()},
-            dice.fraction() < 0.2);
+            {.radius = dice.between(0.5, 3), .square = dice.fraction() < 0.3},
+            {anywhere(), anywhere()}, dice.fraction() < 0.2);
   }
 }
 
@@ -53,7 +56,8 @@ TEST(Undo, AnySequenceOfEditsUndoneRestoresEachHashAndRedoneRestoresTheLast) {
     std::vector<std::uint64_t> hashes;
     while (hashes.size() < 40) {
       if (dice.fraction() < 0.3) run(document, 3);
-      if (dice.fraction() < 0.1) document.timeline().seek(document.timeline().current(), document.world().tick() / 2);
+      if (dice.fraction() < 0.1)
+        document.timeline().seek(document.timeline().current(), document.world().tick() / 2);
       const std::uint64_t hash = document.world().hash(), revision = document.revision();
       try {
         edit_at_random(document, dice);
@@ -96,7 +100,8 @@ TEST(Timeline, ScrubsToTheStateThatEachTickHadInAnyOrder) {
   Document document(small_yard());
   std::vector<std::uint64_t> hashes;
   for (int tick = 0; tick <= 130; ++tick) {
-    if (tick % 40 == 0 || tick == 57) paint(document, Tool::pour, {.radius = 2}, {down_on(15 + tick / 10., 5)});
+    if (tick % 40 == 0 || tick == 57)
+      paint(document, Tool::pour, {.radius = 2}, {down_on(15 + tick / 10., 5)});
     hashes.push_back(document.world().hash());
     if (tick < 130) run(document, 1);
   }
@@ -169,7 +174,8 @@ TEST(Brush, AModelStandsOnTheGroundInsideTheBoxThatWasShown) {
   const Pick ground = *pick_ground(document.world(), main_realm, down_on(15.5, 18.5));
   document.apply(place_model(document.world(), brush, ground));
   EXPECT_EQ(model_box(brush, ground), (Box{{15, 4, 17}, {16, 5, 20}}));
-  for (const int z : {17, 18, 19}) EXPECT_EQ(document.world().voxel({15, 4, z}).material, material::wood);
+  for (const int z : {17, 18, 19})
+    EXPECT_EQ(document.world().voxel({15, 4, z}).material, material::wood);
 }
 
 TEST(Parts, AnEntityWithItsOwnFlavourKeepsItsValuesAndChangesAlone) {
@@ -204,7 +210,8 @@ TEST(Avatar, BothKindsGoWhereTheCameraLooks) {
     Document document(small_yard());
     const World& world = document.world();
     const Orbit camera = Orbit::from({0, 10, 18}, {6, 4, 18});
-    const Entity avatar = document.apply(make_avatar(world, {6, 4, 18}, camera, vehicle)).entities.at(0);
+    const Entity avatar =
+        document.apply(make_avatar(world, {6, 4, 18}, camera, vehicle)).entities.at(0);
     EXPECT_EQ(find_avatar(world, main_realm, {}, vehicle), avatar);
     document.apply({"", Set{avatar, steering_for(world, avatar, {.forward = 1}, camera)}});
     run(document, 70);

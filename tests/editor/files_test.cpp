@@ -123,18 +123,21 @@ TEST_F(Files, AnExportedSceneBuildsWhatWasSeen) {
   for (const char* const name : {"main", "cellar"}) {
     const RealmView ours = built.realm(name), theirs = seen.realm(name);
     for (const Layer layer : {Layer::material, Layer::solid}) {
-      EXPECT_EQ(ours.layer(layer, ours.bounds()).values(), theirs.layer(layer, theirs.bounds()).values());
+      EXPECT_EQ(ours.layer(layer, ours.bounds()).values(),
+                theirs.layer(layer, theirs.bounds()).values());
     }
     EXPECT_EQ(ours.water_ledger().liquid, theirs.water_ledger().liquid);
     EXPECT_EQ(ours.constants(), theirs.constants());
     EXPECT_EQ(ours.climate(), theirs.climate());
     EXPECT_EQ(ours.entity_count(), theirs.entity_count());
   }
-  EXPECT_EQ(built.materials()[built.materials().id("brick")], seen.materials()[seen.materials().id("brick")]);
+  EXPECT_EQ(built.materials()[built.materials().id("brick")],
+            seen.materials()[seen.materials().id("brick")]);
   EXPECT_GT(built.summary().body_voxels, 0);
   const Selection crates = {.with = {"tag"}};
   Value ours = EntityTable(built, crates).row(0), theirs = EntityTable(seen, crates).row(0);
-  for (const char* const key : {"position", "health", "flavour"}) EXPECT_EQ(ours[key], theirs[key]) << key;
+  for (const char* const key : {"position", "health", "flavour"})
+    EXPECT_EQ(ours[key], theirs[key]) << key;
   EXPECT_EQ(EntityTable(built, {.with = {"owner"}}).row(0)["owner"]["who"], ours["id"]);
 
   const auto added_in = [](World& world, int ticks) {
@@ -142,7 +145,7 @@ TEST_F(Files, AnExportedSceneBuildsWhatWasSeen) {
     world.step(ticks);
     return static_cast<std::int64_t>(world.water_ledger().added - before);
   };
-  added_in(built, 1);  // in which what lives may be given its water
+  added_in(built, 1);                        // in which what lives may be given its water
   EXPECT_EQ(added_in(built, 20), 8 * 1000);  // until the spring is turned off
 }
 
@@ -150,7 +153,7 @@ TEST_F(Files, TheWindowIsAnsweredWhileATickIsUnderWay) {
   std::promise<void> began, may_end;
   World world = small_yard();
   world.add_system({.name = "slow", .run = [&, end = may_end.get_future().share()](Tick& tick) {
-                      if (tick.realm().tick() > 0) throw Error("out of luck");
+                      if (tick.number() > 1) throw Error("out of luck");
                       began.set_value();
                       end.wait();
                     }});

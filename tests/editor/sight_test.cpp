@@ -11,9 +11,11 @@ namespace {
 
 constexpr int wide = 120, tall = 80;
 
-std::shared_ptr<const Picture> finished_picture(Viewport& viewport, const World& world, Outlook outlook) {
+std::shared_ptr<const Picture> finished_picture(Viewport& viewport, const World& world,
+                                                Outlook outlook) {
   outlook.world = std::make_shared<const World>(world);
-  outlook.shot = {.width = wide, .height = tall, .effects = {.shadows = false, .msaa = false, .ssao = false}};
+  outlook.shot = {
+      .width = wide, .height = tall, .effects = {.shadows = false, .msaa = false, .ssao = false}};
   outlook.camera = Orbit::from({20, 40, 26}, {20, 3, 12});
   viewport.ask(outlook);
   while (!viewport.finished()) std::this_thread::sleep_for(std::chrono::milliseconds(5));
@@ -23,15 +25,20 @@ std::shared_ptr<const Picture> finished_picture(Viewport& viewport, const World&
 
 Int3 colour_at(const Picture& picture, Vec3 point) {
   const ScreenPoint at = *Projection{picture.outlook.camera, {}, {wide, tall}}.place(point);
-  const std::uint8_t* const rgb = &picture.image.rgb.at(3 * (static_cast<int>(at.y) * wide + static_cast<int>(at.x)));
+  const std::uint8_t* const rgb =
+      &picture.image.rgb.at(3 * (static_cast<int>(at.y) * wide + static_cast<int>(at.x)));
   return {rgb[0], rgb[1], rgb[2]};
 }
 
 TEST(Picking, MeetsWhatTheRendererDrawsAtEachPixel) {
   const World world = small_yard();
   const Orbit camera = Orbit::from({26, 12, 22}, {20, 4, 12});
-  const Capture truth = Renderer().capture(world, {.width = wide, .height = tall, .eye = camera.eye(), .look = camera.look,
-                                                   .field_of_view = camera.field_of_view, .effects = {.water = false}});
+  const Capture truth = Renderer().capture(world, {.width = wide,
+                                                   .height = tall,
+                                                   .eye = camera.eye(),
+                                                   .look = camera.look,
+                                                   .field_of_view = camera.field_of_view,
+                                                   .effects = {.water = false}});
   const Projection view = {camera, {300, 50}, {wide, tall}};
   int wrong = 0, on_the_crate = 0;
   for (int pixel = 0; pixel < wide * tall; ++pixel) {
@@ -41,7 +48,10 @@ TEST(Picking, MeetsWhatTheRendererDrawsAtEachPixel) {
                                  : pick->entity ? static_cast<std::int64_t>(pick->entity.id())
                                                 : -world.voxel(pick->voxel).material;
     const double depth = pick ? dot(pick->point - camera.eye(), camera.forward()) : 0;
-    wrong += segment != truth.segments[pixel] || (pick && std::abs(depth - truth.depth[pixel]) > 0.05) ? 1 : 0;
+    wrong +=
+        segment != truth.segments[pixel] || (pick && std::abs(depth - truth.depth[pixel]) > 0.05)
+            ? 1
+            : 0;
     on_the_crate += segment > 0 ? 1 : 0;
   }
   EXPECT_GT(on_the_crate, 50);
@@ -60,13 +70,15 @@ TEST(Viewport, ACutOpensTheCaveAndLeavesTheWorldWhole) {
   Viewport viewport({.validate = true}, [] {});
   const World world = small_yard();
   const auto picture = finished_picture(viewport, world, {.cut = CutPlane{.axis = 1, .at = 2}});
-  EXPECT_EQ(pick_ground(*picture->shown, main_realm, down_on(30.5, 16.5))->voxel, (Int3{30, 0, 16}));
+  EXPECT_EQ(pick_ground(*picture->shown, main_realm, down_on(30.5, 16.5))->voxel,
+            (Int3{30, 0, 16}));
   EXPECT_FALSE(pick_anything(*picture->shown, main_realm, down_on(20, 12))->entity);
   EXPECT_EQ(picture->shown->water_ledger().liquid, 0);
   EXPECT_EQ(picture->outlook.world->hash(), small_yard().hash());
 
   // The light is that of the cave as it is, and not as it has been opened.
-  const auto lit = finished_picture(viewport, world, {.cut = CutPlane{.axis = 1, .at = 2}, .overlay = Overlay::light});
+  const auto lit = finished_picture(
+      viewport, world, {.cut = CutPlane{.axis = 1, .at = 2}, .overlay = Overlay::light});
   EXPECT_LT(colour_at(*lit, {32, 1, 17}).y, 30);
   EXPECT_GT(colour_at(*lit, {6, 2, 6}).y, 100);
 }
@@ -83,12 +95,14 @@ TEST(Viewport, OverlaysShowWhereThingsAreHotMovingAndTouching) {
   EXPECT_GT(hot.x, hot.z + 40);
   EXPECT_GT(cool.z, cool.x + 40);
 
-  const std::vector<Arrow> flow = finished_picture(viewport, world, {.overlay = Overlay::flow})->annotation.arrows;
+  const std::vector<Arrow> flow =
+      finished_picture(viewport, world, {.overlay = Overlay::flow})->annotation.arrows;
   ASSERT_FALSE(flow.empty());
   for (const Arrow& arrow : flow) {
     EXPECT_TRUE(arrow.from.x < 10 || arrow.to.x > arrow.from.x);  // down the channel
   }
-  const std::vector<Arrow> contacts = finished_picture(viewport, world, {.overlay = Overlay::contacts})->annotation.arrows;
+  const std::vector<Arrow> contacts =
+      finished_picture(viewport, world, {.overlay = Overlay::contacts})->annotation.arrows;
   ASSERT_GE(contacts.size(), 3);
   for (const Arrow& contact : contacts) {
     EXPECT_NEAR(contact.from.y, 4, 0.02);
@@ -100,7 +114,8 @@ TEST(Quality, FindsWhatADeviceCanAffordAndIsNotMisledByOneSlowPicture) {
   constexpr double pixels = 1e6;
   Quality quality(true);
   EXPECT_NE(quality.level_for(0.08, pixels), Quality::best);
-  for (int frame = 0; frame < 6; ++frame) quality.note(quality.level_for(0.08, pixels), 0.004, pixels);
+  for (int frame = 0; frame < 6; ++frame)
+    quality.note(quality.level_for(0.08, pixels), 0.004, pixels);
   EXPECT_EQ(quality.level_for(0.08, pixels), Quality::best);
   quality.note(Quality::best, 3, pixels);
   EXPECT_EQ(quality.level_for(0.08, pixels), Quality::best);

@@ -8,8 +8,10 @@ namespace corrie::editor {
 // Soil four voxels deep, with a pond, a roofed cave, and a crate.
 inline World small_yard() {
   const Schema schema;
-  const Value crate = {{"collider", {{"shape", "box"}}}, {"rigid_body", {{"mass", 20}}}, {"health", {{"max", 50}}}};
-  World world({.size = Int3{40, 16, 24}, .threads = 1, .flavours = Flavours(schema, {{"crate", crate}})});
+  const Value crate = {
+      {"collider", {{"shape", "box"}}}, {"rigid_body", {{"mass", 20}}}, {"health", {{"max", 50}}}};
+  World world(
+      {.size = Int3{40, 16, 24}, .threads = 1, .flavours = Flavours(schema, {{"crate", crate}})});
   world.apply(Fill{{{0, 0, 0}, {40, 4, 24}}, "soil"});
   world.apply(Fill{{{2, 2, 2}, {10, 4, 10}}, "air"});
   world.apply(Pour{{{2, 2, 2}, {10, 4, 10}}});
@@ -22,9 +24,10 @@ inline Ray down_on(double x, double z) {
   return {{x, 30, z}, {0, -1, 0}};
 }
 
-inline void paint(Document& document, Tool tool, const Brush& brush, std::initializer_list<Ray> path,
-                  bool inverted = false) {
-  Stroke stroke(document.timeline().share(), main_realm, tool, brush, inverted, document.revision() + 1);
+inline void paint(Document& document, Tool tool, const Brush& brush,
+                  std::initializer_list<Ray> path, bool inverted = false) {
+  Stroke stroke(document.timeline().share(), main_realm, tool, brush, inverted,
+                document.revision() + 1);
   for (const Ray& ray : path) document.apply(stroke.reach(ray));
 }
 
