@@ -21,7 +21,7 @@ Status = dict[str, Any]
 Point = Sequence[float]
 Target = str | Point  # a control's name, a pixel of the window, or a point of the world
 
-PATIENCE = 10  # seconds
+PATIENCE = 120  # seconds
 
 
 @contextmanager
@@ -101,7 +101,9 @@ class Window:
         right = [-ahead[2] / level, 0, ahead[0] / level]
         up = [-ahead[1] * right[2], level, ahead[1] * right[0]]
         x, y, depth = (
-            sum((to - eye) * part for to, eye, part in zip(target, status["eye"], axis, strict=True))
+            sum(
+                (to - eye) * part for to, eye, part in zip(target, status["eye"], axis, strict=True)
+            )
             for axis in (right, up, ahead)
         )
         focal = height / (2 * math.tan(status["field_of_view"] / 2))

@@ -39,17 +39,22 @@ def take_tour(window: Window) -> None:
     window.drag("Branch 1 end", "Branch 1 start")
     window.press("ctrl+b")
     window.click("Flavours", "crate", "Derive")
-    window.enter("barrel")
+    window.enter("ball")
     window.click("collider", "collider.shape", "sphere", "collider.radius")
     window.enter("1.5")
     window.click("Place", (50, 4, 46), "Move")
     run_to(window, 50)
+    window.move((640, 16))
     photograph(window, "flavours")
 
     window.click("World")
     window.press("Escape", "Escape", "c")
     window.click("Z", "Cut at")
     window.enter("30")
+    window.drag((500, 500), (560, 445), button=2)
+    window.move((25, 6, 30))
+    window.xdotool("click", "--repeat", 2, 4)
+    window.settle()
     window.move((640, 16))
     photograph(window, "cut")
 
@@ -57,7 +62,7 @@ def take_tour(window: Window) -> None:
 def main() -> None:
     PICTURES.mkdir(exist_ok=True)
     command = [ROOT / "build/bin/corrie", "view", ROOT / "examples/scenes/tarn.toml"]
-    framing = ["--ticks", "100", "--eye", "68,46,84", "--look", "35,4,30"]
+    framing = ["--ticks", "100", "--eye", "70,43,92", "--look", "36,4,30"]
     with tempfile.TemporaryDirectory() as folder, virtual_screen(1280, 800) as screen:
         window = Window(screen, Path(folder), *command, *framing)
         try:

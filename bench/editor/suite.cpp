@@ -29,66 +29,63 @@ World land_of(int side) {
   return world;
 }
 
-// All that the editor does between the pointer and a snapshot: picks, commands, a step of undo, and
-// a fork for the window after each read. `draw` is given that fork. The stroke is then undone.
-double stroke_seconds(Document& document, Tool tool, FunctionRef<void(const World&)> draw) {
-  std::shared_ptr<const World> shown = document.timeline().share();
-  draw(*shown);
-  const Time time = time_of([&] {
-    Stroke stroke(shown, main_realm, tool, {.radius = 4}, false, 1);
-    for (int read = 0; read < pointer_reads; ++read) {
-      const Vec3 aimed = look + Vec3{48. * read / pointer_reads - 24, 0, 0};
-      document.apply(stroke.reach({eye, unit(aimed - eye)}));
-      shown = document.timeline().share();
-      draw(*shown);
-    }
-  });
-  document.undo();
-  return time.cpu;
-}
-
 struct Bench {
-  explicit Bench(int side) : document(land_of(side)) {}
+  enum class Extent : std::uint8_t {
+    edit,    // picks, commands, and the fork that is the step of undo
+    forked,  // and a fork for the window after each read of the pointer
+    drawn,   // and a picture of that, as rough as the window's on a software driver
+  };
 
-  double edit(Tool tool) {
-    return stroke_seconds(document, tool, [](const World& /*world*/) {});
+  explicit Bench(int side) : document(land_of(side)) {
+    Quality::lower(shot, Quality(true).level_for(0, 1));
   }
 
-  // As the window draws it while the brush moves, on a software driver.
-  double edit_and_draw(Tool tool) {
-    Shot shot = {.width = 894,
-                 .height = 650,
-                 .eye = eye,
-                 .look = look,
-                 .field_of_view = 0.7,
-                 .follows = true};
-    Quality::lower(shot, Quality(true).level_for(0, 1));
-    return stroke_seconds(document, tool,
-                          [&](const World& world) { keep(renderer.render(world, shot)); });
+  // The stroke is then undone.
+  double seconds_of(Tool tool, Extent extent) {
+    std::shared_ptr<const World> shown;
+    const auto show = [&] {
+      shown = document.timeline().share();
+      if (extent == Extent::drawn) keep(renderer.render(*shown, shot));
+    };
+    show();
+    const Time time = time_of([&] {
+      Stroke stroke(shown, main_realm, tool, {.radius = 4}, false, 1);
+      for (int read = 1; read <= pointer_reads; ++read) {
+        const Vec3 aimed = look + Vec3{48. * read / pointer_reads - 24, 0, 0};
+        document.apply(stroke.reach({eye, unit(aimed - eye)}));
+        if (extent != Extent::edit || read == pointer_reads) show();
+      }
+    });
+    document.undo();
+    return time.cpu;
   }
 
   Document document;
   Renderer renderer;
+  Shot shot = {
+      .width = 894, .height = 650, .eye = eye, .look = look, .field_of_view = 0.7, .follows = true};
 };
 
 }  // namespace
 
 std::vector<Row> run_suite() {
+  using enum Bench::Extent;
   Bench large(1024), small(128);
   // In turns, so that both meet the same noise.
-  const auto row = [&](const std::string& name, int runs, double (Bench::*stroke)(Tool),
-                       Tool tool) {
+  const auto costs = [&](const std::string& name, Tool tool, Bench::Extent extent) {
     double ours = INFINITY, theirs = INFINITY;
-    for (int run = 0; run < runs; ++run) {
-      ours = std::min(ours, (large.*stroke)(tool));
-      theirs = std::min(theirs, (small.*stroke)(tool));
+    for (int run = 0; run < (extent == drawn ? 2 : 15); ++run) {
+      ours = std::min(ours, large.seconds_of(tool, extent));
+      theirs = std::min(theirs, small.seconds_of(tool, extent));
     }
-    return times_more({name + ", 1024 wide", "128 wide", 1000 * ours, 1000 * theirs, "ms"}, 1.5);
+    return Costs{name + ", 1024 wide", "128 wide", 1000 * ours, 1000 * theirs, "ms"};
   };
-  return {row("a stroke that digs", 15, &Bench::edit, Tool::dig),
-          row("a stroke that builds", 15, &Bench::edit, Tool::build),
-          row("a stroke that pours", 15, &Bench::edit, Tool::pour),
-          row("a stroke that digs, drawn at each read", 2, &Bench::edit_and_draw, Tool::dig)};
+  return {times_more(costs("a stroke that digs", Tool::dig, edit), 1.5),
+          times_more(costs("a stroke that builds", Tool::build, edit), 1.5),
+          times_more(costs("a stroke that pours", Tool::pour, edit), 1.5),
+          compared(costs("digging, with 30 forks for the window", Tool::dig, forked)),
+          compared(costs("pouring, with 30 forks for the window", Tool::pour, forked)),
+          times_more(costs("digging, with 30 forks and pictures", Tool::dig, drawn), 1.5)};
 }
 
 }  // namespace corrie::bench

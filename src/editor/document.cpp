@@ -28,7 +28,11 @@ Outcome carry_out(const Change& change, Timeline& timeline) {
 
 Outcome Document::apply(const Change& change) {
   if (change.commands.empty()) return {};
-  const bool goes_on = change.gesture != 0 && change.gesture == gesture_;
+  // It needs no fork of its own, which would have every index of the world copied again.
+  if (change.gesture != 0 && change.gesture == gesture_) {
+    mark_unsaved();
+    return carry_out(change, now_.timeline);
+  }
   State before = now_;
   Outcome outcome;
   try {
@@ -37,7 +41,7 @@ Outcome Document::apply(const Change& change) {
     now_ = std::move(before);
     throw;
   }
-  if (!goes_on) remember(change.label, std::move(before), change.gesture);
+  remember(change.label, std::move(before), change.gesture);
   mark_unsaved();
   return outcome;
 }
@@ -57,7 +61,14 @@ void Document::remember(const std::string& label, State before, std::uint64_t ge
   undo_.push_back({label, std::move(before)});
   redo_.clear();
   gesture_ = gesture;
-  if (undo_.size() <= most_steps) return;
+  // Steps of one tick share nearly everything, but those with ticks between them may share nothing.
+  std::size_t moments = 1;
+  for (std::size_t at = 1; at < undo_.size(); ++at) {
+    moments +=
+        undo_[at].state.timeline.world().tick() != undo_[at - 1].state.timeline.world().tick() ? 1
+                                                                                               : 0;
+  }
+  if (undo_.size() <= most_steps && moments <= moments_affordable(world())) return;
   undo_.erase(undo_.begin() + 1);
   undo_.front().label = "Earlier edits";
 }

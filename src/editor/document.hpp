@@ -13,7 +13,8 @@ namespace corrie::editor {
 
 class Document {
  public:
-  // Past this many, the two oldest become one, so that the first state is never out of reach.
+  // Past this many, or fewer of a large world that is running, the two oldest become one. So the
+  // first state is never out of reach.
   static constexpr std::size_t most_steps = 200;
 
   explicit Document(World world) : now_{Timeline(std::move(world))} {}
@@ -22,7 +23,7 @@ class Document {
   // To move in time is no edit.
   [[nodiscard]] Timeline& timeline() { return now_.timeline; }
 
-  // Throws Error, and changes nothing, if it is refused.
+  // Throws Error if it is refused. That changes nothing, unless it goes on from the last change.
   Outcome apply(const Change& change);
   // The current one, unless it is the only one.
   void drop_branch();

@@ -93,7 +93,6 @@ void lay_out(Desk& desk) {
 
 Value status_of(Desk& desk) {
   const Snapshot& now = *desk.now;
-  const Projection& view = desk.stage.projection();
   const bool playing = desk.runner.playing();
   return {{"tick", desk.world().tick()},
           {"hash", playing ? Value() : Value(fmt::format("{:016x}", desk.world().hash()))},
@@ -101,7 +100,6 @@ Value status_of(Desk& desk) {
           {"busy", desk.busy},
           {"drawn",
            desk.stage.picture() != nullptr && desk.stage.picture()->outlook.world == now.world},
-          {"finished", desk.stage.finished()},
           {"title", desk.title()},
           {"unsaved", now.standing.unsaved},
           {"problem", now.standing.problem},
@@ -110,11 +108,7 @@ Value status_of(Desk& desk) {
           {"branches", now.branches.size()},
           {"realm", desk.realm_name},
           {"dialog", desk.dialog ? desk.dialog->title : ""},
-          {"message", desk.toasts.last()},
-          {"stage", Value::array({view.corner.x, view.corner.y, view.size.x, view.size.y})},
-          {"eye", view.camera.eye()},
-          {"look", view.camera.look},
-          {"field_of_view", view.camera.field_of_view}};
+          {"message", desk.toasts.last()}};
 }
 
 void run_frame(Desk& desk) {
@@ -132,7 +126,7 @@ void run_frame(Desk& desk) {
   display.set_title(
       fmt::format("{}{} - Corrie", desk.now->standing.unsaved ? "*" : "", desk.title()));
   display.end_frame();
-  if (display.reports()) display.report(status_of(desk));
+  if (display.reports()) desk.stage.report(status_of(desk));
 }
 
 }  // namespace

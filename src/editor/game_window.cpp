@@ -148,9 +148,8 @@ bool GameWindow::next_frame() {
     parts_->drawn.toasts.show({screen.x / 2, screen.y - px(90)});
     display.end_frame();
     if (display.reports()) {
-      display.report({{"drawn", parts_->stage.picture() != nullptr},
-                      {"finished", parts_->stage.finished()},
-                      {"message", parts_->drawn.toasts.last()}});
+      parts_->stage.report({{"drawn", parts_->stage.picture() != nullptr},
+                            {"message", parts_->drawn.toasts.last()}});
     }
   }
   parts_->drawn.in_panel = false;

@@ -106,8 +106,9 @@ class Handles {
 
   [[nodiscard]] Value values_for(const Grip& grip, bool dragged) const {
     const Rotation turn = dragged && turns_ ? turned(grip) : grip.rotation;
-    Value values = turns_ ? Value{{"rotation", Value::array({turn.x, turn.y, turn.z, turn.w})}}
-                          : Value{{"position", dragged ? shifted(grip) : grip.position}};
+    Value values;
+    if (turns_) values["rotation"] = Value::array({turn.x, turn.y, turn.z, turn.w});
+    if (!turns_) values["position"] = dragged ? shifted(grip) : grip.position;
     const Entities& entities = desk_.world().entities();
     if (entities.get<Velocity>(desk_.selected) != nullptr) values["velocity"] = Vec3();
     if (entities.get<AngularVelocity>(desk_.selected) != nullptr)

@@ -81,7 +81,9 @@ class OverlayPainter {
       const Int3 above = at + Int3{0, at.y + 1 < realm_.size().y ? 1 : 0, 0};
       return layer[at] > 0 ? layer[at] : layer[above];  // the ground may fill part of its voxel
     });
-    legend_ = {{{16, 10, 48}, {104, 40, 122}, {226, 104, 66}, {252, 240, 160}}, "dark", "full"};
+    legend_ = {{{16, 10, 48}, {104, 40, 122}, {226, 104, 66}, {252, 240, 160}},
+               realm_.climate().sun > 0 ? "dark" : "dark: it has no sun",
+               "full"};
   }
 
   void flow() {

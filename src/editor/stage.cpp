@@ -50,6 +50,15 @@ void Stage::ask(Outlook outlook) {
   viewport_.ask(outlook);
 }
 
+void Stage::report(Value status) const {
+  status["finished"] = viewport_.finished() && viewport_.latest() == picture_;
+  status["stage"] = Value::array({corner().x, corner().y, size().x, size().y});
+  status["eye"] = projection_.camera.eye();
+  status["look"] = projection_.camera.look;
+  status["field_of_view"] = projection_.camera.field_of_view;
+  display_.report(std::move(status));
+}
+
 Ray Stage::pointer_ray() const {
   const ImVec2 at = ImGui::IsMousePosValid() ? ImGui::GetMousePos() : corner() + size() * 0.5F;
   return projection_.ray({at.x + 0.5F, at.y + 0.5F});

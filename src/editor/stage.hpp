@@ -26,15 +26,16 @@ class Stage {
   // Its size and camera are filled in.
   void ask(Outlook outlook);
 
+  // Adds its place and its camera to that status, for Display::report().
+  void report(Value status) const;
+
   // Returns whether it has the pointer. With `flying`, the keys fly without the right button.
   bool steer(bool flying = false);
   // Any button turns it round what it looks at, and the wheel draws it back.
   void steer_in_orbit();
 
   [[nodiscard]] const Picture* picture() const { return picture_.get(); }
-  [[nodiscard]] bool finished() const {
-    return viewport_.finished() && viewport_.latest() == picture_;
-  }
+
   [[nodiscard]] const Projection& projection() const { return projection_; }
   [[nodiscard]] bool has_pointer() const { return over_; }
   [[nodiscard]] bool is_flying() const { return drag_ == Drag::look; }

@@ -8,9 +8,6 @@
 namespace corrie::editor {
 namespace {
 
-// Scrubbing runs the log from the nearest snapshot, so there are more than a game would keep.
-constexpr HistoryOptions for_scrubbing = {.snapshot_every = 40, .most_snapshots = 32};
-
 bool has_snapshot_between(const World& world, std::uint64_t after, std::uint64_t until) {
   return std::ranges::any_of(world.state().history.snapshots, [&](const auto& snapshot) {
     return snapshot->tick() > after && snapshot->tick() <= until;
@@ -19,8 +16,22 @@ bool has_snapshot_between(const World& world, std::uint64_t after, std::uint64_t
 
 }  // namespace
 
+std::size_t moments_affordable(const World& world) {
+  constexpr double bytes_a_column = 200;  // of one that has weather
+  double columns = 1;
+  for (const RealmId id : world.realms()) {
+    const RealmView realm = world.realm(id);
+    columns += realm.streams()
+                   ? static_cast<double>(realm.columns().loaded) * chunk_side * chunk_side
+                   : 1. * realm.size().x * realm.size().z;
+  }
+  return static_cast<std::size_t>(std::max(1e9 / (columns * bytes_a_column), 4.));
+}
+
+// Scrubbing runs the log from the nearest snapshot, so there are more than a game would keep.
 Timeline::Timeline(World world) : now_(std::move(world)), tips_(1) {
-  now_.keep_history(for_scrubbing);
+  now_.keep_history({.snapshot_every = 40,
+                     .most_snapshots = std::min<std::size_t>(moments_affordable(now_), 32)});
   const std::uint64_t first = now_.earliest_tick();
   branches_.push_back({.first = first, .parted = first, .last = now_.tick()});
 }

@@ -21,6 +21,9 @@ struct Branch {
   Readings readings;
 };
 
+// How many forks that share none of their water would fit in about a gigabyte. At least four.
+std::size_t moments_affordable(const World& world);
+
 class Timeline {
  public:
   explicit Timeline(World world);

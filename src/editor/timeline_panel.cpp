@@ -13,6 +13,9 @@ namespace {
 constexpr float ruler_height = 20, lane_height = 16;
 constexpr std::size_t most_full_lanes = 6;  // more than this share the room of so many
 
+constexpr std::array lane_colours = {tone::accent, tone::series[4], tone::series[5],
+                                     tone::series[6]};
+
 std::string speed_name(double factor) {
   return std::isinf(factor) ? "Flat out" : fmt::format("{}×", factor);
 }
@@ -125,9 +128,8 @@ class Track {
   void draw_lane(std::size_t at) const {
     const Branch& branch = branches_[at];
     const float y = y_of(at), half = std::min(px(3), lane_ / 3);
-    const ImU32 colour =
-        faded(tone::series.at((branch.number - 1) % 2 == 0 ? 0 : 4 + (branch.number / 2 - 1) % 3),
-              at == desk_.now->branch ? 255 : 120);
+    const ImU32 colour = faded(lane_colours.at((branch.number - 1) % lane_colours.size()),
+                               at == desk_.now->branch ? 255 : 120);
     const auto bar = [&](float from, float to, float thick, ImU32 ink) {
       list().AddRectFilled({from, y - thick}, {to, y + thick}, ink, thick);
     };

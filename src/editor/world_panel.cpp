@@ -22,6 +22,7 @@ void tunable_row(Desk& desk, const Tunable& key) {
   bool changed = false;
   if (bool on = value != 0; is_a_switch(key)) {
     changed = toggle(name, on);
+    tip(in_words(name));
     value = on ? 1 : 0;
   } else {
     const double typical =
@@ -63,7 +64,8 @@ void show_stages(const Snapshot& now) {
               : fmt::format("Time per stage  ·  {} ms a tick", readable(1000 * total)));
   if (now.stages.empty()) return paragraph("Play, to time the ticks.", tone::faint);
   for (const StageTime& stage : now.stages) {
-    meter(in_words(stage.name), fmt::format("{:.2f} ms", 1000 * stage.seconds),
+    if (stage.seconds < 0.005 * total) continue;
+    meter(in_words(stage.name), fmt::format("{:.3f} ms", 1000 * stage.seconds),
           stage.seconds / total, tone::accent);
   }
 }

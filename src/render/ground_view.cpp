@@ -1,5 +1,7 @@
 #include "render/ground_view.hpp"
 
+#include <cstring>
+
 #include "corrie/world.hpp"
 #include "formats/rivers.hpp"
 
@@ -20,37 +22,56 @@ std::uint16_t coded(Units depth, float deepest) {
   return units > thinnest ? fraction(std::log(units / thinnest) / std::log(deepest / thinnest)) : 0;
 }
 
-// Calls visit(x, z, chunk, tile) for the columns of the window.
-template <class Visit>
-void for_each_column(const Viewing& viewing, const Relief& relief, const Visit& visit) {
-  viewing.jobs.for_each(relief.keys().size(), [&](std::size_t item) {
-    const StackKey key = relief.keys()[item];
-    const Relief::Chunk& chunk = *relief.chunks().find(key);
-    const Box part = key.clip(relief.window());
-    const TileId tile = viewing.realm.water().cycle().tiles.at(key.corner().x, key.corner().z);
-    for (int z = part.low.z; z < part.high.z; ++z) {
-      for (int x = part.low.x; x < part.high.x; ++x) visit(x, z, chunk, tile);
+GroundView::Texels texels_of(const Relief& relief, StackKey key, const Tile* tile) {
+  const Relief::Chunk& chunk = *relief.chunks().find(key);
+  const Box part = key.clip(relief.window());
+  GroundView::Texels texels(chunk.tops.size());
+  for (int z = part.low.z; z < part.high.z; ++z) {
+    for (int x = part.low.x; x < part.high.x; ++x) {
+      const std::size_t column = ColumnSet::bit(x, z);
+      auto& texel = texels[column];
+      texel = {fraction(chunk.tops[column] / static_cast<float>(part.high.y)), 0, 0,
+               chunk.materials[column]};
+      if (tile == nullptr) continue;
+      const int span = (z - tile->z) * tile->width + x - tile->x;
+      if (!tile->has_top(span)) continue;
+      texel[1] = coded(tile->ice(span), deepest_snow);
+      texel[2] = coded(tile->liquid->volume(span), deepest_water);
     }
-  });
+  }
+  return texels;
 }
 
-TablePtr ground_table(const Viewing& viewing, const Relief& relief, bool with_water) {
+// Only the chunks that have changed are read again, so an edit costs little more than a copy.
+TablePtr ground_table(const Viewing& viewing, const Relief& relief, bool with_water,
+                      ChunkCache<GroundView::Texels>& chunks) {
   const Box& window = relief.window();
   const Tiles& tiles = viewing.realm.water().cycle().tiles;
-  Plane<std::array<std::uint16_t, 4>> texels(window.size().x, window.size().z);
-  for_each_column(viewing, relief, [&](int x, int z, const Relief::Chunk& chunk, TileId id) {
-    const std::size_t column = ColumnSet::bit(x, z);
-    auto& texel = texels(x - window.low.x, z - window.low.z);
-    texel = {fraction(chunk.tops[column] / static_cast<float>(window.size().y)), 0, 0,
-             chunk.materials[column]};
-    if (id == absent || !with_water) return;
-    const Tile& tile = tiles[id];
-    const int span = (z - tile.z) * tile.width + x - tile.x;
-    if (!tile.has_top(span)) return;
-    texel[1] = coded(tile.ice(span), deepest_snow);
-    texel[2] = coded(tile.liquid->volume(span), deepest_water);
-  });
-  return Table::of({gpu::Format::rgba16, texels.columns, texels.rows}, texels.values);
+  const auto tile_of = [&](StackKey key) {
+    const TileId id = with_water ? tiles.at(key.corner().x, key.corner().z) : absent;
+    return id != absent ? &tiles[id] : nullptr;
+  };
+  const auto hash_of = [&](StackKey key) {
+    Hasher hasher;
+    if (const Tile* const tile = tile_of(key)) hasher.add(tile->liquid.hash(), tile->stores.hash());
+    return hasher.add(relief.hash(key), key.clip(window)).result();
+  };
+  chunks.update(relief.keys(), viewing.jobs, hash_of,
+                [&](StackKey key) { return texels_of(relief, key, tile_of(key)); });
+
+  constexpr std::size_t texel_size = sizeof(GroundView::Texels::value_type);
+  const Int3 size = window.size();
+  Table table = {{gpu::Format::rgba16, size.x, size.z},
+                 std::vector<std::byte>(texel_size * size.x * size.z)};
+  for (const auto& [key, entry] : chunks.entries()) {
+    const Box part = key.clip(window);
+    for (int z = part.low.z; z < part.high.z && !part.empty(); ++z) {
+      const int first = (z - window.low.z) * size.x + part.low.x - window.low.x;
+      std::memcpy(&table.bytes[texel_size * first], &entry.value[ColumnSet::bit(part.low.x, z)],
+                  texel_size * part.size().x);
+    }
+  }
+  return std::make_shared<const Table>(std::move(table));
 }
 
 TablePtr stream_table(const Viewing& viewing, const Relief& relief) {
@@ -82,7 +103,7 @@ void GroundView::add_to(draw::Frame& frame, const Viewing& viewing, const Relief
   const Water& water = viewing.realm.water();
   const bool wet = frame.effects.water && water.cycle().tiles.count() > 0;
   const Hash hash = Hasher().add(relief.hash(), wet ? water.hash() : 0).result();
-  if (hash != ground_from_) ground_ = ground_table(viewing, relief, wet);
+  if (hash != ground_from_) ground_ = ground_table(viewing, relief, wet, chunks_);
   ground_from_ = hash;
 
   const std::uint64_t tick = viewing.realm.tick();

@@ -68,13 +68,16 @@ TEST(Picking, BrushesSeeThroughEntitiesAndWhatHasNoColliderCanBeSelected) {
 
 TEST(Viewport, ACutOpensTheCaveAndLeavesTheWorldWhole) {
   Viewport viewport({.validate = true}, [] {});
-  const World world = small_yard();
+  World world = small_yard();
+  world.apply(Tune{{{"sun", 1}, {"day_length", 0.2}}});
+  world.step();  // to noon
+  const std::uint64_t whole = world.hash();
   const auto picture = finished_picture(viewport, world, {.cut = CutPlane{.axis = 1, .at = 2}});
   EXPECT_EQ(pick_ground(*picture->shown, main_realm, down_on(30.5, 16.5))->voxel,
             (Int3{30, 0, 16}));
   EXPECT_FALSE(pick_anything(*picture->shown, main_realm, down_on(20, 12))->entity);
   EXPECT_EQ(picture->shown->water_ledger().liquid, 0);
-  EXPECT_EQ(picture->outlook.world->hash(), small_yard().hash());
+  EXPECT_EQ(picture->outlook.world->hash(), whole);
 
   // The light is that of the cave as it is, and not as it has been opened.
   const auto lit = finished_picture(

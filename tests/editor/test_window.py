@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from driver import Window, virtual_screen
+from hosting import Served
 
 BUILD = Path(__file__).resolve().parents[2] / "build"
 CORRIE = BUILD / "bin/corrie"
@@ -247,7 +248,7 @@ def test_the_camera_orbits_flies_walks_and_drives(view):
     assert window.press("Escape")["hash"] == first["hash"]
 
     for key, flavour in (("F5", "walker"), ("F6", "car")):
-        window.press("Home", "KP_Home")
+        window.press("Home", "KP_7")
         window.press(key)
         z = window.wait(lambda status: status["playing"] and status["tick"] > 40)["look"][2]
         hold("w", lambda status, z=z: status["look"][2] < z - 2)
@@ -256,6 +257,44 @@ def test_the_camera_orbits_flies_walks_and_drives(view):
         assert window.press("ctrl+z", "ctrl+z")["hash"] == first["hash"]
 
     assert window.click("cellar")["realm"] == "cellar"
+
+
+def test_it_joins_a_server_and_edits_its_world(view):
+    Path("server.toml").write_text(
+        'tokens = [{ token = "a-token-for-admins", role = "admin" },'
+        ' { token = "a-token-for-guests", role = "watch" }]'
+    )
+    server = Served(CORRIE, ["lake.toml", "--config", "server.toml", "--paused"])
+
+    def ask(method, path, body=None):
+        return json.loads(server.ask(method, path, body, token="a-token-for-admins").body)
+
+    try:
+        address, before = f"ws://127.0.0.1:{server.port}", ask("GET", "/v1/summary")
+        window = view(address, "--token", "a-token-for-guests")
+        window.click("Dig", (17, 4, 10))
+        window.wait(lambda status: status["message"])
+        assert ask("GET", "/v1/summary")["hash"] == before["hash"]
+        window.kill()
+
+        window = view(address, "--token", "a-token-for-admins")
+        assert is_blue(window, (7, 4, 10))
+        window.click("Dig")
+        window.drag((14, 4, 10), (19.5, 4, 10))
+        assert window.click("Place entity", (17, 4, 3))["selected"]
+        ask("POST", "/v1/step", {"ticks": 1000})
+        window.until(tick=1000, drawn=True)
+        assert not is_blue(window, (7, 2, 10))
+        assert [row["flavour"] for row in ask("GET", "/v1/entities")] == ["crate"]
+        window.click("Select", (2, 4, 18))
+        assert window.click((17, 4.9, 3))["selected"]
+        window.click("Realm")
+        window.enter("cellar")
+        window.until(entities=0)
+    finally:
+        server.kill()
+    window.xdotool("key", "ctrl+q")
+    window.output()
 
 
 def test_a_game_has_a_window_of_its_own(start):
