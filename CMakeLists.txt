@@ -8,6 +8,7 @@ option(CORRIE_PROGRAM "Build the corrie program, which needs the formats" ${PROJ
 option(CORRIE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(CORRIE_BENCH "Offer the benchmarks as targets" ${PROJECT_IS_TOP_LEVEL})
 option(CORRIE_INSTALL "Offer install rules and a Debian package" ${PROJECT_IS_TOP_LEVEL})
+option(CORRIE_PYTHON "Build the Python module, which needs the formats and nanobind" OFF)
 option(CORRIE_BATCHES "Compile several files of a folder at once" ON)
 set(CORRIE_TEST_PATTERN "" CACHE STRING "Build only what tests with a word of A|B in their name need")
 
@@ -49,6 +50,9 @@ include(cmake/library.cmake)
 
 if(CORRIE_FORMATS AND CORRIE_PROGRAM)
   add_subdirectory(apps/cli)
+endif()
+if(CORRIE_FORMATS AND CORRIE_PYTHON)
+  add_subdirectory(python)
 endif()
 
 if(CORRIE_BENCH)

@@ -447,6 +447,7 @@ Request parse_arguments(int count, const char* const* arguments) {
   const CLI::App& verifying = add_verify(program, verify);
   ReplayRequest replay;
   const CLI::App& replaying = add_replay(program, replay);
+  program.add_subcommand("sweep", "Run many seeds and settings (needs the Python package)");
 
   if (count < 2) throw UsageError("name a command\n\n" + program.help());
   if (count == 2 && std::string_view(arguments[1]) == "help") return Reply{program.help()};

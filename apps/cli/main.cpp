@@ -5,6 +5,7 @@
 #include <system_error>
 
 #include "commands.hpp"
+#include "sweep.hpp"
 
 namespace corrie::cli {
 namespace {
@@ -23,6 +24,7 @@ void print(const std::string& text) {
 
 ExitStatus run_program(int count, const char* const* arguments) {
   try {
+    if (count > 1 && std::string_view(arguments[1]) == "sweep") become_sweep(count, arguments);
     print(std::visit([](const auto& request) { return answer(request); },
                      parse_arguments(count, arguments)));
     return done;

@@ -101,6 +101,8 @@ Ground lay_ground(const TerrainPlan& terrain, const Site& site, ScenePlan& plan)
     warn_of_cut(*ground.field, site, plan.warnings);
   } else if (const auto* land = std::get_if<GeneratedLand>(&terrain.source)) {
     ground.field = blaming(terrain.place, [&] { return generate(*land, site); });
+  } else if (const auto* given = std::get_if<Heightfield>(&terrain.source)) {
+    ground.field = *given;
   }
   return ground;
 }

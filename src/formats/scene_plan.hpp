@@ -27,7 +27,9 @@ struct GeneratedLand {
 struct EndlessHills {};
 
 struct TerrainPlan {
-  std::variant<std::monostate, TerrainFile, PlaceModel, GeneratedLand, EndlessHills> source;
+  // No scene can write a Heightfield, but a program may put one here.
+  std::variant<std::monostate, TerrainFile, PlaceModel, GeneratedLand, EndlessHills, Heightfield>
+      source;
   std::string credit;
   Place place;
 };

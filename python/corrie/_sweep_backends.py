@@ -1,0 +1,143 @@
+"""Where the runs of a sweep are carried out. Each yields results as they come, with their keys."""
+
+import collections
+import concurrent.futures
+import contextlib
+import functools
+import os
+import signal
+from collections.abc import Generator, Iterator, Mapping
+from typing import Any
+from unittest import mock
+
+from corrie._native import Error
+from corrie._sweep_runs import Result, Run, carry_out
+
+Results = Generator[tuple[str, Result], None, None]
+
+_ATTEMPTS = 4
+_DIED = Result({"error": f"its worker died, on each of {_ATTEMPTS} attempts"})
+
+
+def in_this_process(runs: Mapping[str, Run]) -> Results:
+    for key, run in runs.items():
+        yield key, carry_out(run)
+
+
+def in_processes(runs: Mapping[str, Run], workers: int | None) -> Results:
+    """Each worker is a pool of its own, so that its death costs no other its run."""
+    import loky
+
+    def new_pool() -> Any:
+        deaf = (signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for this process to handle
+        return loky.ProcessPoolExecutor(1, timeout=30, initializer=signal.signal, initargs=deaf)
+
+    waiting = collections.deque(runs)
+    attempts: collections.Counter[str] = collections.Counter()
+    pools = [new_pool() for _ in range(min(workers or loky.cpu_count(), len(runs)))]
+    running: dict[concurrent.futures.Future[Result], tuple[str, int]] = {}
+
+    def feed(worker: int) -> None:
+        if not waiting:
+            return
+        key = waiting.popleft()
+        attempts[key] += 1
+        try:
+            future = pools[worker].submit(carry_out, runs[key])
+        except loky.BrokenProcessPool:
+            pools[worker].shutdown()
+            pools[worker] = new_pool()
+            future = pools[worker].submit(carry_out, runs[key])
+        running[future] = key, worker
+
+    try:
+        for worker in range(len(pools)):
+            feed(worker)
+        while running:
+            done, _ = concurrent.futures.wait(running, return_when="FIRST_COMPLETED")
+            for future in done:
+                key, worker = running.pop(future)
+                if not isinstance(future.exception(), loky.BrokenProcessPool):
+                    yield key, future.result()
+                elif attempts[key] < _ATTEMPTS:
+                    waiting.appendleft(key)
+                else:
+                    yield key, _DIED
+                feed(worker)
+    finally:
+        for pool in pools:
+            pool.shutdown(kill_workers=bool(running))
+
+
+def on_ray(runs: Mapping[str, Run], workers: int | None, address: str | None) -> Results:
+    import ray
+
+    with _connected(workers, address):
+        task: Any = ray.remote(num_cpus=1, max_retries=_ATTEMPTS - 1)(carry_out)
+        stored = functools.cache(lambda file: ray.put(file.read_bytes()))
+        waiting = collections.deque(runs)
+        running: dict[Any, str] = {}
+        try:
+            while waiting or running:
+                while waiting and len(running) < (workers or 10_000):
+                    run = runs[key := waiting.popleft()]
+                    running[task.remote(run, *map(stored, run.files))] = key
+                for done in ray.wait(list(running), timeout=1)[0]:
+                    try:
+                        result = ray.get(done)
+                    except (ray.exceptions.WorkerCrashedError, ray.exceptions.NodeDiedError):
+                        result = _DIED
+                    yield running.pop(done), result
+        except ray.exceptions.RayError as error:
+            raise Error(f"the sweep failed on Ray: {error}") from error
+        finally:
+            for pending in running:
+                ray.cancel(pending, force=True)
+
+
+@contextlib.contextmanager
+def _connected(workers: int | None, address: str | None) -> Iterator[None]:
+    """A connection that the program has made already is used, and left open."""
+    import ray
+
+    if ray.is_initialized():
+        if address not in (None, "auto", ray.get_runtime_context().gcs_address):
+            raise Error(
+                f"Ray is connected already, and not to {address}; call ray.shutdown() first"
+            )
+        yield
+        return
+    is_here = address is None or address.rpartition(":")[0] in ("127.0.0.1", "localhost")
+    local = {"num_cpus": workers, "include_dashboard": False, "_node_ip_address": "127.0.0.1"}
+    options: dict[str, Any] = {"address": address} if address else {"address": "local", **local}
+    terminate = signal.getsignal(signal.SIGTERM)
+    with loopback_only() if is_here else contextlib.nullcontext():
+        try:
+            try:
+                ray.init(logging_level="ERROR", **options)
+            except (ConnectionError, ValueError) as error:
+                raise Error(f"cannot reach Ray at {address or 'this machine'}: {error}") from error
+            yield
+        finally:
+            ray.shutdown()
+            if signal.getsignal(signal.SIGTERM) is not terminate:
+                signal.signal(signal.SIGTERM, terminate)
+
+
+@contextlib.contextmanager
+def loopback_only() -> Iterator[None]:
+    """Keeps a Ray that starts meanwhile from listening to, or calling on, any other machine.
+
+    Its options are not enough. It swaps 127.0.0.1 for the address that faces the internet, unless
+    clusters are off. And with no dashboard and no usage statistics it still starts the dashboard's
+    process, which asks the metadata addresses of three clouds which one it is in.
+    """
+    from ray._private import node, ray_constants
+
+    settings = {"RAY_USAGE_STATS_ENABLED": "0", ray_constants.ENABLE_RAY_CLUSTERS_ENV_VAR: "0"}
+    with (
+        mock.patch.dict(os.environ, settings),
+        mock.patch.object(ray_constants, "ENABLE_RAY_CLUSTER", False),
+        mock.patch.object(node.Node, "start_api_server"),
+    ):
+        yield
