@@ -225,3 +225,7 @@ def test_terrain_that_is_too_tall_is_told_a_voxel_size_that_fits(corrie):
     tall = ["run", "pit.asc", "--ticks", 1, "--set", "terrain.vertical_scale=5000"]
     (size,) = re.findall(r"voxel_size = ([\d.]+)", corrie.error(*tall))
     assert corrie.json(*tall, "--set", f"world.voxel_size={size}")["size"][1] <= 2000
+
+
+def test_sweep_says_how_to_get_it(corrie):
+    assert "pip install" in corrie.error("sweep", "pit.asc", env={"PATH": "/nonexistent"})
