@@ -76,7 +76,7 @@ struct ServerOptions {
   Replication replication;
   std::map<std::string, Replication> realms;  // in its place, by a realm's name or else its tag
 
-  // For a tick or a save that fails. It is called on the server's threads, one at a time.
+  // For a tick, a save or a post that fails. It is called on the server's threads, one at a time.
   std::function<void(const std::string& message)> on_warning;
 };
 
@@ -93,11 +93,13 @@ class Server {
   [[nodiscard]] std::uint16_t port() const;
   [[nodiscard]] std::string url() const;  // for a Client, such as "ws://127.0.0.1:7420"
 
-  // These four are for any thread but its own.
+  // These five are for any thread but its own, until stop() is called.
   // As the last tick or command left it. It never changes, so keep it for as long as you like.
   [[nodiscard]] std::shared_ptr<const World> world() const;
   // All land, or none does and it throws Error. It returns when they have been saved.
   std::vector<Outcome> apply(std::vector<Command> commands);
+  // For steering: it returns at once, and they land before the next tick. A refusal is a warning.
+  void post(std::vector<Command> commands);
   void pause(bool paused = true);
   [[nodiscard]] std::string metrics() const;  // as /v1/metrics has them
 

@@ -1,5 +1,7 @@
 #include "client/runs.hpp"
 
+#include <utility>
+
 #include "client/messages.hpp"
 
 namespace corrie::wire {
@@ -25,16 +27,24 @@ std::string runs_between(std::span<const std::uint32_t> before,
   const auto gain = [&](std::size_t at) {
     return after[at] - (at < before.size() ? before[at] : 0);
   };
+  // A run costs two bytes to begin, so two small amounts are best left among their neighbours.
+  const auto repeats = [&](std::size_t at) {
+    if (at + 2 >= after.size() || gain(at) != gain(at + 1)) return false;
+    constexpr std::uint32_t small = 1 << 13;  // either way from zero, it takes two bytes at most
+    return gain(at) == gain(at + 2) || gain(at) + small >= 2 * small;
+  };
   std::string runs;
   for (std::size_t at = 0, done = 0; at < after.size();) {
-    const std::size_t first = at;
-    const std::uint32_t amount = gain(at++);
-    if (amount == 0) continue;
-    while (at < after.size() && gain(at) == amount) ++at;
-    put_varint(runs, first - done);
-    put_varint(runs, at - first);
-    put_signed(runs, static_cast<std::int32_t>(amount));
-    done = at;
+    const std::size_t first = at++;
+    if (gain(first) == 0) continue;
+    const bool alike = repeats(first);
+    while (at < after.size() && (alike ? gain(at) == gain(first) : !repeats(at))) ++at;
+    const auto count = static_cast<std::int64_t>(at - first);
+    put_varint(runs, first - std::exchange(done, at));
+    put_signed(runs, alike ? count : -count);
+    for (std::size_t each = first; each < (alike ? first + 1 : at); ++each) {
+      put_signed(runs, static_cast<std::int32_t>(gain(each)));
+    }
   }
   return runs;
 }
@@ -42,10 +52,13 @@ std::string runs_between(std::span<const std::uint32_t> before,
 void add_runs(Words& words, std::string_view runs) {
   for (std::span rest(words); !runs.empty();) {
     const std::uint64_t passed = take_varint(runs);
-    const std::uint64_t taken = take_varint(runs);
-    const auto amount = static_cast<std::uint32_t>(take_signed(runs));
+    const std::int64_t count = take_signed(runs);
+    const std::uint64_t taken = count < 0 ? -static_cast<std::uint64_t>(count) : count;
     expect(passed <= rest.size() && taken <= rest.size() - passed, "the runs of a patch");
-    for (std::uint32_t& word : rest.subspan(passed, taken)) word += amount;
+    const std::int64_t common = count < 0 ? 0 : take_signed(runs);
+    for (std::uint32_t& word : rest.subspan(passed, taken)) {
+      word += count < 0 ? take_signed(runs) : common;
+    }
     rest = rest.subspan(passed + taken);
   }
 }

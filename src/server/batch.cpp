@@ -32,7 +32,9 @@ void numbering(std::size_t index, std::size_t count, const std::function<void()>
 std::vector<Outcome> land(Batch& batch, World& world, const ServerOptions& options) {
   const std::size_t count = batch.commands.size();
   std::optional<World> before;
-  if (count > 1) before = world;  // one alone changes nothing if it fails
+  const bool plays = batch.grant != nullptr && batch.grant->permission == Permission::play;
+  // Players send thousands of single commands a second, and those are checked before they act.
+  if (count > (plays ? 1 : 0)) before = world;
   Allowance allowance(options.limits.work);
   std::vector<Outcome> outcomes(count);
   try {
@@ -40,7 +42,6 @@ std::vector<Outcome> land(Batch& batch, World& world, const ServerOptions& optio
       numbering(at, count, [&] {
         Command& command = batch.commands[at];
         if (batch.grant != nullptr) allowance.spend_on(command, world);
-        const bool plays = batch.grant != nullptr && batch.grant->permission == Permission::play;
         outcomes[at] = plays ? play(command, batch.grant->entity, options.players, world)
                              : world.apply(command);
       });

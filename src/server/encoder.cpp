@@ -11,6 +11,7 @@ class EntityChanges {
   EntityChanges(const Glimpse& before, const Glimpse& after) {
     if (before.roster == after.roster && before.area == after.area) return;
     const std::span<const Roster::Row> olds = before.roster ? before.roster->rows : none_;
+    const Roster::Row newborn;
     auto old = olds.begin();
     const auto pass = [&] {
       if (old->within(before.area)) left.push_back(old->entity.id());
@@ -25,7 +26,7 @@ class EntityChanges {
       const bool met = old != olds.end() && old->entity == row.entity;
       const bool known = met && old->within(before.area);
       if (!known) arrived.push_back(row.entity.id());
-      compare(known ? *old : Roster::Row(), row);
+      compare(known ? *old : newborn, row);
       if (met) ++old;
     }
     while (old != olds.end()) pass();
@@ -48,9 +49,7 @@ class EntityChanges {
  private:
   void compare(const Roster::Row& old, const Roster::Row& row) {
     const std::uint32_t index = row.entity.index();
-    if (old.packed.data() != row.packed.data() && old.packed != row.packed) {
-      compare(index, old.packed, row.packed);
-    }
+    if (old.hash != row.hash) compare(index, old.packed, row.packed);
     if (old.placed && !row.placed) {
       static const std::uint32_t position = Schema()["position"].id;  // the same in every schema
       components[position].removed.push_back(index);

@@ -193,16 +193,19 @@ std::optional<Relay::Session> Relay::resume(const Joining& joining) {
 
 void Relay::round() {
   wanted_ = behind_ = false;
-  for (auto entry = sessions_.begin(); entry != sessions_.end();) {
-    Session& session = entry->second;
+  // Realm by realm, so that what their sessions share is still in the cache.
+  std::vector<decltype(sessions_)::iterator> order;
+  for (auto entry = sessions_.begin(); entry != sessions_.end(); ++entry) order.push_back(entry);
+  std::ranges::stable_sort(order, {}, [](auto entry) { return entry->second.aim.realm().index; });
+  for (const auto entry : order) {
+    const auto peer = entry->second.peer.lock();
+    if (!peer) continue;
     try {
-      if (const auto peer = session.peer.lock()) serve(session, *peer);
-      ++entry;
+      serve(entry->second, *peer);
     } catch (const std::exception& failure) {
-      const auto peer = session.peer.lock();
-      for (const net::Bytes& message : session.answers) peer ? peer->send(message) : void();
+      for (const net::Bytes& message : entry->second.answers) peer->send(message);
       dismiss(peer, status_of(failure), failure.what());
-      entry = sessions_.erase(entry);
+      sessions_.erase(entry);
     }
   }
   while (!parked_.empty() && (parked_.size() > most_parked ||

@@ -74,13 +74,11 @@ RosterPtr RosterKeeper::update(const World& world, RealmId realm, const Replicat
       for (const Definition* each : shown) source.others.push_back(page_of(each->id));
 
       const Source& old = earlier[number];
-      const bool same =
-          !loose_changed && old.ids.shares_with(source.ids) &&
-          std::ranges::equal(old.others, source.others, &Page<detail::Column>::shares_with);
-      source.packed = same
-                          ? old.packed
-                          : std::make_shared<PackedRows>(pack_rows(world.entities(), chunk, shown));
-      changed = changed || !same || !old.positions.shares_with(source.positions);
+      const bool same_rows =
+          !loose_changed && old.ids.shares_with(source.ids) && old.others.size() == shown.size();
+      source.packed = pack_rows(world.entities(), source, same_rows ? &old : nullptr, shown);
+      changed =
+          changed || source.packed != old.packed || !old.positions.shares_with(source.positions);
     }
   }
   if (changed || earlier.size() != sources_.size()) {
@@ -89,24 +87,44 @@ RosterPtr RosterKeeper::update(const World& world, RealmId realm, const Replicat
   return roster_;
 }
 
-RosterKeeper::PackedRows RosterKeeper::pack_rows(const Entities& entities,
-                                                 const detail::Chunk& chunk,
-                                                 const std::vector<const Definition*>& shown) {
-  PackedRows rows;
-  for (std::size_t row = 0; row < chunk.rows; ++row) {
-    const Entity entity = chunk.ids->at[row];
-    for (const Definition* each : shown) {
-      const void* const value =
-          each->role == Role::sparse
-              ? entities.get(entity, *each->type)
-              : chunk.columns[chunk.archetype->column_of(each->id)]->values.at(row);
-      if (value == nullptr) continue;
-      add_packed(rows.bytes, each->id, [&] { encode(*each->type, value, 1, rows.bytes); });
+std::shared_ptr<const RosterKeeper::PackedRows> RosterKeeper::pack_rows(
+    const Entities& entities, const Source& source, const Source* old,
+    const std::vector<const Definition*>& shown) {
+  // A system that writes one row, or only might, makes a new page of the whole column.
+  std::vector<std::uint8_t> stale(source.ids->at.size(), old == nullptr ? 1 : 0);
+  for (std::size_t part = 0; old != nullptr && part < shown.size(); ++part) {
+    if (old->others[part].shares_with(source.others[part])) continue;
+    const AnyVector &before = old->others[part]->values, &now = source.others[part]->values;
+    const Type& type = now.type();
+    for (std::size_t row = 0; row < stale.size(); ++row) {
+      if (!type.trivial || std::memcmp(before.at(row), now.at(row), type.size) != 0) stale[row] = 1;
+    }
+  }
+  if (old != nullptr && std::ranges::count(stale, 1) == 0) return old->packed;
+
+  const auto rows = std::make_shared<PackedRows>();
+  std::string& bytes = rows->bytes;
+  if (old != nullptr) bytes.reserve(old->packed->bytes.size());
+  const auto pack = [&](std::size_t row) {
+    const Entity entity = source.ids->at[row];
+    for (std::size_t part = 0; part < shown.size(); ++part) {
+      const Type& type = *shown[part]->type;
+      const Page<detail::Column>& column = source.others[part];
+      const void* const value = column ? column->values.at(row) : entities.get(entity, type);
+      if (value != nullptr)
+        add_packed(bytes, shown[part]->id, [&] { encode(type, value, 1, bytes); });
     }
     if (const std::string_view name = entities.name_of(entity); !name.empty()) {
-      add_packed(rows.bytes, Packed::name, [&] { rows.bytes += name; });
+      add_packed(bytes, Packed::name, [&] { bytes += name; });
     }
-    rows.ends.push_back(rows.bytes.size());
+    const std::string_view whole = std::string_view(bytes).substr(rows->starts.back());
+    return whole.empty() ? 0 : Hasher().add_all(whole).result();
+  };
+  for (std::size_t row = 0; row < stale.size(); ++row) {
+    const bool kept = old != nullptr && stale[row] == 0;
+    if (kept) bytes += (*old->packed)[row];
+    rows->hashes.push_back(kept ? old->packed->hashes[row] : pack(row));
+    rows->starts.push_back(bytes.size());
   }
   return rows;
 }
@@ -117,10 +135,11 @@ Roster RosterKeeper::list(const Columns& columns, double precision) const {
   for (const auto& [number, source] : sources_) {
     const PackedRows& packed = *source.packed;
     roster.storage.push_back(source.packed);
-    for (std::size_t at = 0, start = 0; at < packed.ends.size(); start = packed.ends[at++]) {
+    for (std::size_t at = 0; at < packed.hashes.size(); ++at) {
       Roster::Row& row = roster.rows.emplace_back();
       row.entity = source.ids->at[at];
-      row.packed = std::string_view(packed.bytes).substr(start, packed.ends[at] - start);
+      row.packed = packed[at];
+      row.hash = packed.hashes[at];
       if (!source.positions) continue;
       const auto& position = *static_cast<const Position*>(source.positions->values.at(at));
       row.at = steps_of(position, precision);

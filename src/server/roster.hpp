@@ -26,6 +26,7 @@ struct Roster {
     Entity entity;
     wire::Steps at{};
     std::string_view packed;
+    Hash hash = 0;  // of that, and zero if it is empty
     StackKey column;
     bool placed = false;  // one with no position is seen from everywhere in its realm
 
@@ -49,7 +50,12 @@ class RosterKeeper {
  private:
   struct PackedRows {
     std::string bytes;
-    std::vector<std::size_t> ends;
+    std::vector<std::size_t> starts = {0};  // and the end
+    std::vector<Hash> hashes;
+
+    [[nodiscard]] std::string_view operator[](std::size_t row) const {
+      return {bytes.data() + starts[row], starts[row + 1] - starts[row]};
+    }
   };
   // Of one chunk.
   struct Source {
@@ -59,8 +65,10 @@ class RosterKeeper {
     std::shared_ptr<const PackedRows> packed;
   };
 
-  [[nodiscard]] static PackedRows pack_rows(const Entities& entities, const detail::Chunk& chunk,
-                                            const std::vector<const Definition*>& shown);
+  // `old` is null unless it has the same rows, with the same names and sparse components.
+  static std::shared_ptr<const PackedRows> pack_rows(const Entities& entities, const Source& source,
+                                                     const Source* old,
+                                                     const std::vector<const Definition*>& shown);
   [[nodiscard]] Roster list(const Columns& columns, double precision) const;
 
   std::map<std::uint32_t, Source> sources_;

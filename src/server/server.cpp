@@ -95,6 +95,14 @@ std::vector<Outcome> Server::apply(std::vector<Command> commands) {
   return parts.await(ask).outcomes;
 }
 
+void Server::post(std::vector<Command> commands) {
+  Parts& parts = running();
+  parts.host.submit({std::move(commands)}, serve::Host::Haste::steering,
+                    [&parts](const serve::Receipt& receipt) {
+                      if (receipt.status != 200) parts.warn(receipt.error);
+                    });
+}
+
 void Server::pause(bool paused) {
   Parts& parts = running();
   parts.await([&](serve::Done done) { parts.host.pause(paused, std::move(done)); });

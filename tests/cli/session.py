@@ -43,10 +43,6 @@ def items(table, field):
     return [getattr(table, field)(at) for at in range(getattr(table, field + "Length")())]
 
 
-def groups(packed, size):
-    return zip(*[varints(packed)] * size, strict=True)
-
-
 class Session:
     def __init__(self, wire, server, token="", realm="", **options):
         self.wire, self.server, self.token, self.realm = wire, server, token, realm
@@ -114,9 +110,12 @@ class Session:
                 key = (patch.Plane(), column.X(), column.Z(), patch.Level())
                 old = self.arrays.get(key, np.zeros(0, np.int64))[: patch.Length()]
                 words, at = np.pad(old, (0, patch.Length() - len(old))), 0
-                for passed, taken, amount in groups(items(patch, "Runs"), 3):
-                    at += passed + taken
-                    words[at - taken : at] += signed(amount)
+                numbers = varints(items(patch, "Runs"))
+                for passed in numbers:
+                    count = signed(next(numbers))
+                    amounts = [signed(next(numbers)) for _ in range(max(-count, 1))]
+                    at += passed + abs(count)
+                    words[at - abs(count) : at] += amounts
                 self.arrays[key] = words % 2**32
         self.apply_entities(update)
         self.events += [
@@ -134,7 +133,7 @@ class Session:
                 for index, value in zip(items(changes, "Changed"), values, strict=True):
                     self.entities[index]["health"] = value
         index = 0
-        for gap, *amounts in groups(items(update, "Moves"), 4):
+        for gap, *amounts in zip(*[varints(items(update, "Moves"))] * 4, strict=True):
             index += gap
             self.entities[index]["steps"] += [signed(amount) for amount in amounts]
         for name in items(update, "Names"):

@@ -164,6 +164,32 @@ TEST_P(Mirrors, EqualTheServersViewAfterRandomPlay) {
 
 INSTANTIATE_TEST_SUITE_P(RoundedAndExact, Mirrors, testing::Values(0x1p-10, 0.));
 
+TEST(Mirror, FollowsATravellerThroughLandThatStreams) {
+  World world({.size = Int3{4096, 64, 4096}, .threads = 1});
+  world.apply(SetStreaming{.radius = 96, .budget = 64, .generate = "hills"});
+  world.apply(Spawn{
+      .position = Vec3{100, 60, 100}, .name = "scout", .values = {{"viewpoint", Value::table()}}});
+  Server server(world, {.port = 0});
+  Client client(server.url(), {.interest = {.follow = "scout", .radius = 20}});
+  for (const double x : {130., 3000., 100.}) {
+    server.pause(false);
+    client.apply({{Set{"scout", {{"position", Vec3{x, 60, 100}}}}}});
+    fair::run_for(server, 2);
+    server.pause();
+    expect_mirrored(client, *server.world(), Replication().precision);
+    EXPECT_TRUE(client.region().contains({static_cast<int>(x), 0, 100}));
+  }
+}
+
+TEST(Mirror, HasTheWorldsModelsAndNoneOfItsOtherNotes) {
+  World world;
+  world.set_note("models", {{"cart.glb", std::string("\0\xff", 2)}});
+  world.set_note("secret", 7);
+  const Server server(world, {.port = 0});
+  EXPECT_EQ(Client(server.url()).world().notes(),
+            (Value{{"models", *world.notes().find("models")}}));
+}
+
 TEST(Mirror, KnowsWhichColumnsAreOutsideRealTerrain) {
   Heightfield field = {40, 40};
   for (int at = 0; at < 40 * 40; ++at) {

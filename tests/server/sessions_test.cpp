@@ -265,6 +265,19 @@ TEST(Sessions, ThatStallArePassedOverAndThenDropped) {
               present.entities().get<Position>(leaves.back())->x, 0x1p-11);
 }
 
+TEST(Server, LandsWhatItsProgramPostsAndWarnsOfWhatItCannot) {
+  std::string warning;
+  Server server(fair::world(),
+                {.port = 0, .on_warning = [&](const std::string& it) { warning = it; }});
+  server.post({{Destroy{"far"}}, {Destroy{"nobody"}}});
+  server.post({{Destroy{"ada"}}});
+  server.apply({});
+  server.stop();
+  EXPECT_THAT(warning, HasSubstr("nobody"));
+  EXPECT_TRUE(server.world()->entities().named("far"));
+  EXPECT_FALSE(server.world()->entities().named("ada"));
+}
+
 TEST(Server, BeginsItsHistoryAfreshWhenTheLogIsFull) {
   ServerOptions options = {.port = 0};
   options.limits.log = 2000;
