@@ -46,7 +46,8 @@ struct Link::Attempt {
     pipe->admit(longest_update);
     const std::string& host = address.host;
     resolver.async_resolve(host.starts_with('[') ? host.substr(1, host.size() - 2) : host,
-                           address.port, [this](Failure unknown, Resolver::results_type found) {
+                           address.port,
+                           [this](Failure unknown, const Resolver::results_type& found) {
                              if (unknown) return fail("cannot find the host: " + unknown.message());
                              endpoints.assign(found.begin(), found.end());
                              connect();

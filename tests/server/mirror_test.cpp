@@ -193,7 +193,7 @@ TEST(Mirror, HasTheWorldsModelsAndNoneOfItsOtherNotes) {
 TEST(Mirror, KnowsWhichColumnsAreOutsideRealTerrain) {
   Heightfield field = {40, 40};
   for (int at = 0; at < 40 * 40; ++at) {
-    field.heights.push_back(1200 + 0.37 * (at % 40) + 0.11 * (at / 40));
+    field.heights.push_back(1200 + 0.37 * (at % 40) + 0.003 * at);
     field.outside.push_back(at % 40 + at / 40 < 12 ? 1 : 0);
   }
   World world({.edges = Edges::open, .threads = 1}, field);
