@@ -61,7 +61,10 @@ class Ramble {
   void play(World& world, int ticks) {
     for (; ticks > 0; --ticks) {
       rolls_ = world.tick() << 8;
-      if (below(5) == 0) look_from(world, below(size.x), below(size.z));
+      if (below(5) == 0) {
+        const int z = below(size.z);  // compilers differ on the order of a call's arguments
+        look_from(world, below(size.x), z);
+      }
       if (below(2) == 0) world.apply(action());
       world.step();
     }
