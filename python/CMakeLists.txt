@@ -10,8 +10,8 @@ corrie_batches(corrie_python_loops)
 target_link_libraries(corrie_python_loops PUBLIC corrie_world)
 
 nanobind_add_module(corrie_python NB_SUPPRESS_WARNINGS NB_DOMAIN corrie
-  native/module.cpp native/pictures.cpp native/reading.cpp native/systems.cpp native/values.cpp
-  native/world.cpp)
+  native/guarded.cpp native/module.cpp native/pictures.cpp native/reading.cpp native/systems.cpp
+  native/values.cpp native/world.cpp)
 corrie_flags(corrie_python)
 corrie_batches(corrie_python)
 target_compile_definitions(corrie_python PRIVATE CORRIE_VERSION="${PROJECT_VERSION}")

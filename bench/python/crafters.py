@@ -1,4 +1,4 @@
-"""Steps a peer with random actions: crafters.py crafter|craftax|endless SECONDS.
+"""Steps a peer with random actions: crafters.py crafter|craftax SECONDS.
 
 It says "ready" once it is warm, waits for a line, and then prints its steps a second.
 """
@@ -25,11 +25,11 @@ def crafter_steps() -> Callable[[], int]:
     return step
 
 
-def craftax_steps(resets: bool, batch: int = 256, length: int = 50) -> Callable[[], int]:
+def craftax_steps(batch: int = 256, length: int = 50) -> Callable[[], int]:
     """Symbolic, and in one compiled loop.
 
-    Its own reset makes a new world for every member in every step, which takes far longer than the
-    step. So here, as in Forage, an episode that ends goes back to a level that was made beforehand.
+    Its own reset makes a new world for every member in every step. It is spared that: as in
+    Forage, an episode that ends goes back to a level that was made beforehand.
     """
     import jax
     from craftax.craftax_env import make_craftax_env_from_name
@@ -41,8 +41,6 @@ def craftax_steps(resets: bool, batch: int = 256, length: int = 50) -> Callable[
 
     def one(key: Any, state: Any, action: Any) -> Any:
         seen, state, _, done, _ = env.step(key, state, action)
-        if not resets:
-            return seen, state
         return jax.tree.map(lambda new, old: jax.numpy.where(done, new, old), level, (seen, state))
 
     def once(carry: Any, key: Any) -> Any:
@@ -62,8 +60,7 @@ def craftax_steps(resets: bool, batch: int = 256, length: int = 50) -> Callable[
 
 def main() -> None:
     with contextlib.redirect_stdout(sys.stderr):
-        name = sys.argv[1]
-        step = crafter_steps() if name == "crafter" else craftax_steps(resets=name == "craftax")
+        step = crafter_steps() if sys.argv[1] == "crafter" else craftax_steps()
         step()
         step()  # JAX may compile again, for the types that a step leaves
     print("ready", flush=True)

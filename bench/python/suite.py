@@ -23,14 +23,14 @@ SECONDS = 6
 Row = dict[str, Any]
 
 
-def row(name: str, peer: str, ours: float, theirs: float | None, target: float | None) -> Row:
+def row(name: str, peer: str, ours: float, theirs: float | None, target: float) -> Row:
     ratio = None if theirs is None else ours / theirs
     figures = {"ours": ours, "theirs": theirs, "unit": "steps/s", "ratio": ratio, "target": target}
     return {
         "name": name,
         "peer": peer,
         **figures,
-        "met": ratio is not None and ratio >= (target or 0),
+        "met": ratio is not None and ratio >= target,
     }
 
 
@@ -113,7 +113,6 @@ def as_table(rows: list[Row]) -> str:
             return f"{value:.3g}" if value < 1000 else f"{value:.0f}"
         return str(value or "-")
 
-    rows = [each if each["target"] else each | {"met": None} for each in rows]
     lines = [list(rows[0]), *([cell(value) for value in each.values()] for each in rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
@@ -125,7 +124,6 @@ def main() -> None:
     rows = [
         row("vector Forage", "Crafter", forage, peer_rate("crafter"), 100),
         row("vector Forage", "Craftax-Classic", forage, peer_rate("craftax"), 3),
-        row("vector Forage", "Craftax-Classic, never reset", forage, peer_rate("endless"), None),
         stepping(),
         sweeping(),
     ]

@@ -22,8 +22,8 @@ EPISODES = 200
 
 
 def evaluate(name: str, policy: Callable[[Any], Any]) -> None:
-    """The first episode of each member of a native vector environment."""
-    envs = gymnasium.make_vec(FORAGE, EPISODES)
+    """One episode for each member of a native vector, on levels that training never sees."""
+    envs = gymnasium.make_vec(FORAGE, EPISODES, first_level=1000)
     seen, _ = envs.reset(seed=1_000_000)
     running = np.ones(EPISODES, dtype=bool)
     returns, lengths = np.zeros((2, EPISODES))

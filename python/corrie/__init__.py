@@ -30,3 +30,7 @@ __all__ = [
     "envs",
     "sweep",
 ]
+
+# Pickles then hold these names, and not those of the modules behind them.
+for _public in (Capture, Hit, Picture, Table, Tick, World):
+    _public.__module__ = __name__

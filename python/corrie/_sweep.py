@@ -5,7 +5,6 @@ import dataclasses
 import functools
 import hashlib
 import importlib.util
-import inspect
 import itertools
 import json
 import os
@@ -15,7 +14,6 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, Literal
 
-import cloudpickle
 from tqdm import tqdm
 
 from corrie import _native, _sweep_backends
@@ -23,6 +21,7 @@ from corrie._native import Error
 from corrie._scenes import FilePath, Keys, is_save, overlays_of, plain, whole_number
 from corrie._sweep_files import Journal
 from corrie._sweep_inputs import Inputs
+from corrie._sweep_measures import by_value, fingerprint
 from corrie._sweep_runs import Run
 from corrie._tables import Table, table_of_rows
 from corrie._world import World
@@ -120,9 +119,9 @@ class Plan:
             self._inputs = Inputs(folder)
         ticks = None if ticks is None else whole_number("ticks", ticks)
         scene = plain(self._inputs.gather(scene))
-        packed = None if measure is None else _by_value(measure)
+        packed = None if measure is None else by_value(measure)
         self._run = Run(scene, self._inputs.folder, (), [], None, ticks, until_rest, rain, packed)
-        self._measure_text = _text_of(measure)
+        self._measure = fingerprint(measure)
         self._digest = functools.cache(lambda file: hashlib.sha256(file.read_bytes()).hexdigest())
 
     def run_with(self, settings: Keys) -> Run:
@@ -133,12 +132,14 @@ class Plan:
         inputs = Inputs(self._inputs.folder)
         overlays = plain(inputs.gather(overlays))
         files = tuple(sorted(inputs.files | self._inputs.files))
-        return dataclasses.replace(self._run, overlays=overlays, files=files)
+        return dataclasses.replace(
+            self._run, overlays=overlays, files=files, varied=tuple(settings)
+        )
 
     def key_of(self, run: Run) -> str:
         """It changes with anything that could change the run's row, and with no folder's name."""
         inputs = [run.source, run.overlays, [self._digest(file) for file in run.files]]
-        facts = [_native.version, inputs, run.ticks, run.until_rest, run.rain, self._measure_text]
+        facts = [_native.version, inputs, run.ticks, run.until_rest, run.rain, self._measure]
         return hashlib.sha256(json.dumps(plain(facts)).encode()).hexdigest()
 
 
@@ -154,6 +155,8 @@ def sweep_rows(
     seed_list: list[int | None] = [None]
     if seeds is not None:
         seed_list = [whole_number("a seed", seed) for seed in _listed("seeds", seeds)]
+    if "world.seed" in axes and seeds is not None:
+        raise Error("seeds replace world.seed, so vary one or the other")
     runs, heads = {}, []
     for values in itertools.product(*axes.values()):
         settings = dict(zip(axes, plain(values), strict=True))
@@ -182,6 +185,8 @@ def _finish(
 ) -> dict[str, dict[str, Any]]:
     done = journal.read() if journal else {}
     left = {key: run for key, run in runs.items() if key not in done}
+    if progress and len(left) < len(runs):
+        print(f"resuming: {len(runs) - len(left)} of {len(runs)} runs are done", file=sys.stderr)
     if not left:
         return done
     warned = set()
@@ -212,27 +217,3 @@ def _refuse_overwriting(out: Path, plan: Plan, runs: Iterable[Run]) -> None:
     inputs = {file for run in runs for file in run.files} | ({plan.name} if plan.name else set())
     if out.exists() and any(file.exists() and out.samefile(file) for file in inputs):
         raise Error(f"{out}: is an input of this sweep; write to another name")
-
-
-def _by_value(measure: Measure) -> bytes:
-    """A module of the user's own is sent whole, since the workers may not have it."""
-    module = sys.modules.get(getattr(measure, "func", measure).__module__)
-    file = getattr(module, "__file__", None)
-    is_own = file is not None and f"{os.sep}site-packages{os.sep}" not in file
-    if not module or not is_own or module.__name__ in cloudpickle.list_registry_pickle_by_value():
-        return bytes(cloudpickle.dumps(measure))
-    cloudpickle.register_pickle_by_value(module)
-    try:
-        return bytes(cloudpickle.dumps(measure))
-    finally:
-        cloudpickle.unregister_pickle_by_value(module)
-
-
-def _text_of(measure: Any) -> str:
-    """Its pickle differs from one session to the next, so a measure is known by its source."""
-    if isinstance(measure, functools.partial):
-        return f"{_text_of(measure.func)} {measure.args} {measure.keywords}"
-    try:
-        return inspect.getsource(measure)
-    except (OSError, TypeError):
-        return str(getattr(measure, "__qualname__", type(measure).__qualname__))

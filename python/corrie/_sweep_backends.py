@@ -72,26 +72,32 @@ def in_processes(runs: Mapping[str, Run], workers: int | None) -> Results:
 def on_ray(runs: Mapping[str, Run], workers: int | None, address: str | None) -> Results:
     import ray
 
+    borrowed = ray.is_initialized()
+    lost = ("WorkerCrashedError", "NodeDiedError", "OutOfMemoryError", "ObjectLostError")
+    losses = tuple(getattr(ray.exceptions, name) for name in lost)
     with _connected(workers, address):
         task: Any = ray.remote(num_cpus=1, max_retries=_ATTEMPTS - 1)(carry_out)
         stored = functools.cache(lambda file: ray.put(file.read_bytes()))
+        # More than the cluster can run, so that one that scales sees the demand.
+        at_once = workers or max(4 * int(ray.cluster_resources().get("CPU", 0)), 256)
         waiting = collections.deque(runs)
         running: dict[Any, str] = {}
         try:
             while waiting or running:
-                while waiting and len(running) < (workers or 10_000):
+                while waiting and len(running) < at_once:
                     run = runs[key := waiting.popleft()]
                     running[task.remote(run, *map(stored, run.files))] = key
                 for done in ray.wait(list(running), timeout=1)[0]:
                     try:
                         result = ray.get(done)
-                    except (ray.exceptions.WorkerCrashedError, ray.exceptions.NodeDiedError):
-                        result = _DIED
+                    except losses as loss:
+                        result = Result({"error": f"Ray lost this run: {type(loss).__name__}"})
                     yield running.pop(done), result
         except ray.exceptions.RayError as error:
             raise Error(f"the sweep failed on Ray: {error}") from error
         finally:
-            for pending in running:
+            # Otherwise they end with the connection, which Ray cannot close in mid-cancel.
+            for pending in running if borrowed else ():
                 ray.cancel(pending, force=True)
 
 
@@ -134,6 +140,12 @@ def loopback_only() -> Iterator[None]:
     """
     from ray._private import node, ray_constants
 
+    if not hasattr(node.Node, "start_api_server") or not hasattr(
+        ray_constants, "ENABLE_RAY_CLUSTER"
+    ):
+        raise Error(
+            'this version of Ray cannot be kept to one machine; use the backend "processes"'
+        )
     settings = {"RAY_USAGE_STATS_ENABLED": "0", ray_constants.ENABLE_RAY_CLUSTERS_ENV_VAR: "0"}
     with (
         mock.patch.dict(os.environ, settings),

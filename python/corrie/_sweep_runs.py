@@ -9,7 +9,7 @@ from typing import Any
 
 import cloudpickle
 
-from corrie._native import Error
+from corrie._native import Error, version
 from corrie._scenes import Keys, plain
 from corrie._sweep_inputs import mirrored
 from corrie._world import REST_CAP, World
@@ -29,6 +29,8 @@ class Run:
     until_rest: bool
     rain: float | None
     measure: bytes | None
+    varied: tuple[str, ...] = ()
+    version: str = version
 
 
 @dataclasses.dataclass(frozen=True)
@@ -68,6 +70,8 @@ def _attempt(run: Run, root: Path) -> Result:
 
 
 def _simulate(run: Run, folder: Path) -> dict[str, Any]:
+    if run.version != version:
+        raise Error(f"the sweep has Corrie {run.version}, and this worker has {version}")
     source = folder / run.source if isinstance(run.source, str) else run.source
     world = World._build(source, [], run.overlays, run.seed, run.rain, 1, False, folder=folder)
     if run.until_rest:
@@ -84,6 +88,6 @@ def _simulate(run: Run, folder: Path) -> dict[str, Any]:
             row |= {f"{key}.{part}": number for part, number in value.items()}
         elif key not in ("seconds", "size"):
             row[key] = value
-    if taken := [key for key in measured if key in row or key == "error"]:
+    if taken := [key for key in measured if key in (*row, *run.varied, "error")]:
         raise Error(f'measure returns "{taken[0]}", which is a column already; use another name')
     return row | dict(plain(dict(measured)))

@@ -3,12 +3,15 @@
 import contextlib
 import dataclasses
 import functools
+import io
+import pickle
 import signal
 import threading
 import weakref
 from collections.abc import Callable, Iterator
 from typing import Any
 
+import cloudpickle
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -107,6 +110,21 @@ class System:
     def add_to(self, world: _native.World) -> None:
         """The caller keeps it alive: the collector could not see a cycle through the engine."""
         world.add_system(self.keys, weakref.proxy(self))
+
+
+def pickled(systems: list[System], world: object) -> bytes:
+    """A system may name its own world, which is the very thing that is being pickled."""
+    file = io.BytesIO()
+    pickler = type(
+        "Pickler", (cloudpickle.Pickler,), {"persistent_id": lambda _, x: x is world or None}
+    )
+    pickler(file).dump(systems)
+    return file.getvalue()
+
+
+def unpickled(data: bytes, world: object) -> list[System]:
+    unpickler = type("Unpickler", (pickle.Unpickler,), {"persistent_load": lambda *_: world})
+    return list(unpickler(io.BytesIO(data)).load())
 
 
 @contextlib.contextmanager

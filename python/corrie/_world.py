@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-import cloudpickle
 import numpy as np
 from numpy.typing import ArrayLike
 from tqdm import tqdm
@@ -25,7 +24,7 @@ from corrie._scenes import (
     overlays_of,
     whole_number,
 )
-from corrie._systems import System, Tick, whole_ticks
+from corrie._systems import System, Tick, pickled, unpickled, whole_ticks
 
 Function = TypeVar("Function", bound=Callable[[Tick], object])
 Names = str | Sequence[str]
@@ -97,6 +96,10 @@ class World(Readable):
         overlays = overlays_of(overrides)
         if any("terrain" in overlay for overlay in overlays):
             raise Error("[terrain] does not go with an array of heights; change the array instead")
+        if any(
+            layer.get("world", {}).get("voxel_size", cell_size) != cell_size for layer in overlays
+        ):
+            raise Error("an array is not resampled, so its cell_size is the world.voxel_size")
         scene = {
             "world": {"edges": "open", "voxel_size": cell_size},
             "climate": {"preset": "temperate"},
@@ -153,6 +156,8 @@ class World(Readable):
 
         world.do("fill", box=[[0, 0, 0], [8, 1, 8]], material="rock")
         """
+        if isinstance(seed := keys.get("seed"), int) and 2**63 <= seed < 2**64:
+            keys["seed"] = seed - 2**64  # a command holds a seed's bits as a signed number
         ids, _, notices = self._native.apply({**keys, "op": op})
         for notice in notices:
             warnings.warn(notice, stacklevel=2)
@@ -173,7 +178,7 @@ class World(Readable):
         material: str = "soil",
         realm: str = "main",
     ) -> None:
-        """Makes a layer equal to an array, by commands, so that the ledgers and the log hold.
+        """Makes a layer equal to an array, by one command, so that the ledgers and the log hold.
 
         Args:
             layer: material, solid, water, vapour, biomass or heat; or the 2D ground or depth.
@@ -236,7 +241,7 @@ class World(Readable):
 
         Args:
             reads, writes, without: components. Its rows have all the first two, and none of these.
-            name: by default, the function's.
+            name: by default, the function's. It replaces any system of that name.
             after, before: other systems, by name. By default they run in the order added.
             realms, tags: it runs only where one of these matches; by default, everywhere.
         """
@@ -253,10 +258,20 @@ class World(Readable):
 
         def add(function: Function) -> Function:
             own_name = name or getattr(function, "__name__", type(function).__name__)
+            if own_name != "<lambda>" and any(s.keys["name"] == own_name for s in self._systems):
+                self.fork()._add(System(function, {"name": f"{own_name} anew", **keys}))  # a trial
+                self.remove_system(own_name)
             self._add(System(function, {"name": own_name, **keys}))
             return function
 
         return add
+
+    def remove_system(self, name: str) -> None:
+        """The history begins again, since the old one could not be run without it."""
+        if name not in (names := [system.keys["name"] for system in self._systems]):
+            raise Error(f'unknown system "{name}"{_native.suggestion(name, names)}')
+        self._native.remove_system(name)
+        del self._systems[names.index(name)]
 
     def _add(self, system: System) -> None:
         system.add_to(self._native)
@@ -292,14 +307,14 @@ class World(Readable):
             file = Path(folder) / "pickled.corrie"
             self.save(file)
             state = {"save": file.read_bytes(), "threads": self._threads, "log": self._logged}
-        return state | {"systems": cloudpickle.dumps(self._systems)}
+        return state | {"systems": pickled(self._systems, self)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         with tempfile.TemporaryDirectory() as folder:
             file = Path(folder) / "pickled.corrie"
             file.write_bytes(state["save"])
             vars(self).update(vars(self.load(file, threads=state["threads"], log=state["log"])))
-        for system in cloudpickle.loads(state["systems"]):
+        for system in unpickled(state["systems"], self):
             self._add(system)
 
     def __repr__(self) -> str:

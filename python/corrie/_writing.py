@@ -1,4 +1,4 @@
-"""An array as commands. Only the voxels that differ are sent, as the runs of a model to place."""
+"""An array as a command. Only the voxels that differ are sent, as the runs of a model to place."""
 
 from typing import Any
 
@@ -53,6 +53,10 @@ class _Box:
         materials = self.facts["materials"]
         greatest = {**_GREATEST, "material": len(materials) - 1, "heat": 1000}[name]
         old = self.read(name)
+        if new.dtype == bool and name in _GREATEST:
+            new = new * FULL_VOXEL
+        if name == "material" and new.dtype.kind not in "iu":
+            raise Error(f"material takes an array of whole numbers, not of {new.dtype}")
         wrong = (new != old) & ~((new >= 0) & (new <= greatest))
         if wrong.any():
             at = np.argwhere(wrong)[0].tolist()
@@ -61,7 +65,7 @@ class _Box:
         if name == "solid":
             self._write_solid(old, new, fill)
         elif name == "water":
-            self._write_water(old, new)
+            self._place(water=((new - old).clip(-FULL_VOXEL, FULL_VOXEL), new != old))
         elif name == "vapour":
             if (new < old).any():
                 raise Error("a write can add vapour, but cannot take any away")
@@ -75,14 +79,6 @@ class _Box:
             raise Error(f'unknown material "{fill}"{_native.suggestion(fill, materials[1:])}')
         material = np.where(old > 0, self.read("material"), materials.index(fill)) * (new > 0)
         self._place(material=(material, new != old), solid=(new, (new != old) & (new > 0)))
-
-    def _write_water(self, old: Array, new: Array) -> None:
-        lowered = np.argwhere(new < old)
-        if len(lowered) > 0:
-            box = [self.low + lowered.min(axis=0), self.low + lowered.max(axis=0) + 1]
-            self.world.apply({"op": "drain", "realm": self.realm, "box": box})
-            old = self.read("water")
-        self._place(water=(np.minimum(new - old, FULL_VOXEL), new > old))
 
     def _place(self, **layers: tuple[Array, Array]) -> None:
         """Each layer is its values, and a mask of those that count."""

@@ -10,7 +10,7 @@ namespace corrie::python {
 using SharedScene = Guarded<BuiltScene>;
 
 nb::class_<SharedScene> bind_world(nb::module_& module);
-void bind_reading(nb::class_<SharedScene>& world);
+void bind_reading(nb::class_<SharedScene>& type);
 void bind_systems(nb::module_& module, nb::class_<SharedScene>& world);
 void bind_pictures(nb::module_& module, nb::class_<SharedScene>& world);
 

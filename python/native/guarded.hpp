@@ -2,9 +2,7 @@
 // the order in which they came. The GIL guards the queue.
 #pragma once
 
-#include <chrono>
 #include <list>
-#include <thread>
 #include <utility>
 
 #include "corrie/error.hpp"
@@ -14,6 +12,22 @@ namespace corrie::python {
 
 // Whether this thread is running a system that was written in Python.
 bool in_system();
+
+// Marks a call that lets go of the GIL. Python ends a daemon thread wherever it next asks for the
+// GIL, which inside the engine would abort the process. So at exit it waits for these calls, and
+// from then on another thread's raises SystemExit.
+class Excursion {
+ public:
+  Excursion();
+  Excursion(const Excursion&) = delete;
+  Excursion& operator=(const Excursion&) = delete;
+  ~Excursion();
+
+  static void recall_all();
+};
+
+// Lets other threads run for a moment, and throws if a signal's handler does.
+void give_way();
 
 template <class T>
 class Guarded {
@@ -26,8 +40,9 @@ class Guarded {
     if (!queue_.empty() && in_system()) {
       throw Error("a system cannot use the world that it runs in; use the tick that it is given");
     }
+    const Excursion excursion;
     const Place place = {queue_, queue_.emplace(queue_.end())};
-    while (place.own != queue_.begin()) wait();
+    while (place.own != queue_.begin()) give_way();
     const nb::gil_scoped_release release;
     return job(value_);
   }
@@ -39,14 +54,6 @@ class Guarded {
 
     ~Place() { queue.erase(own); }
   };
-
-  static void wait() {
-    {
-      const nb::gil_scoped_release release;
-      std::this_thread::sleep_for(std::chrono::microseconds(200));
-    }
-    if (PyErr_CheckSignals() != 0) throw nb::python_error();
-  }
 
   T value_;
   std::list<bool> queue_;

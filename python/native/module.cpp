@@ -58,6 +58,13 @@ void bind_pastures(nb::module_& module) {
     return new SharedScene(
         self.use([&](const Pastures& all) { return BuiltScene{{all.world(index)}}; }));
   });
+  type.def("resume", [](SharedPastures& self, std::size_t index, SharedScene& scene,
+                        const std::vector<std::uint64_t>& ids) {
+    const World world = scene.use([](const BuiltScene& built) { return built.world; });
+    self.use([&](Pastures& all) {
+      all.resume(index, world, std::vector<Entity>(ids.begin(), ids.end()));
+    });
+  });
   type.def("agents", [](SharedPastures& self, std::size_t index) {
     return to_python(self.use([&](const Pastures& all) { return all.agents(index); }));
   });
@@ -82,6 +89,7 @@ void bind_all(nb::module_& module) {
   if (error == nullptr) throw nb::python_error();
   module.attr("Error") = nb::handle(error);
   nb::register_exception_translator(raise_error, error);
+  nb::module_::import_("atexit").attr("register")(nb::cpp_function(Excursion::recall_all));
   module.attr("version") = CORRIE_VERSION;
   module.def("suggestion", [](const std::string& unknown, const std::vector<std::string>& known) {
     return suggestion(unknown, Names(known.begin(), known.end()));

@@ -124,7 +124,7 @@ std::size_t Pastures::view_bytes() const {
 }
 
 Pastures::Episode Pastures::begin(std::uint64_t seed) const {
-  Episode episode = {levels_[random_bits(seed, purpose("level")) % levels_.size()].fork()};
+  Episode episode = {levels_[seed % levels_.size()].fork()};
   episode.world.reseed(seed);
   for (const Command& arrival : arrivals_) {
     const Outcome outcome = episode.world.apply(arrival);
@@ -172,11 +172,16 @@ void Pastures::step(std::span<const std::int64_t> seeds, std::span<const std::in
 void Pastures::observe(const Episode& episode, std::uint8_t* views, Gauges* gauges) const {
   const World::State& state = episode.world.state();
   const Realm& realm = *state.realms[main_realm.index].realm;
+  const Entities& entities = state.population.entities;
+  std::optional<LifeBooks> made;  // a world that has just been loaded has yet to index its plants
   if (realm.life() == nullptr || !realm.life()->flora) {
-    throw Error("nothing lives in this scene; a pasture needs plants or creatures");
+    std::vector<Entity> crowded_out;
+    made.emplace().flora =
+        make_page<Flora>(LifeColumns(entities, main_realm.index), realm.terrain(), crowded_out);
   }
-  const Habitat habitat(state.population.entities, main_realm.index, state.population.flavours,
-                        realm.setting(state.jobs), realm.water().cycle(), *realm.life());
+  const Habitat habitat(entities, main_realm.index, state.population.flavours,
+                        realm.setting(state.jobs), realm.water().cycle(),
+                        made ? *made : *realm.life());
   for (std::size_t index = 0; index < agents_each_; ++index) {
     const Entity agent = episode.agents[index];
     const std::optional<Int3> at = habitat.voxel_of(agent);

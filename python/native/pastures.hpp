@@ -24,7 +24,8 @@ class Pastures {
     float alive, health, energy, stomach, water, light;
   };
 
-  // In place of a seed: the episode runs for a tick, or stays as it is.
+  // A seed picks the level that is its remainder. In place of one: the episode runs for a tick, or
+  // stays as it is.
   static constexpr std::int64_t go_on = -1, hold = -2;
 
   // Each level has run a tick. `arrivals` spawn the creatures, which see `reach` voxels each way.
@@ -44,6 +45,10 @@ class Pastures {
   [[nodiscard]] const World& world(std::size_t index) const { return begun(index).world; }
   [[nodiscard]] const std::vector<Entity>& agents(std::size_t index) const {
     return begun(index).agents;
+  }
+  // Carries on an episode that those two gave.
+  void resume(std::size_t index, World world, std::vector<Entity> agents) {
+    episodes_.at(index) = {std::move(world), std::move(agents)};
   }
 
  private:

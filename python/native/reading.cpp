@@ -175,9 +175,10 @@ ColumnsRead read_columns(const Query& query, const Schema& schema,
 
 nb::object to_python(ColumnsRead read) {
   nb::list columns;
-  for (auto& [format, bytes] : read.columns) {
-    const std::size_t size = bytes.size();
-    columns.append(nb::make_tuple(to_python(format), to_numpy(std::move(bytes), {size})));
+  for (auto& column : read.columns) {
+    const std::size_t size = column.second.size();
+    const nb::object bytes = to_numpy(std::move(column.second), {size});
+    columns.append(nb::make_tuple(to_python(column.first), bytes));
   }
   return nb::make_tuple(to_python(read.ids), columns);
 }

@@ -5,6 +5,7 @@
 #include "columns.hpp"
 #include "core/reader.hpp"
 #include "reading.hpp"
+#include "world/state.hpp"
 
 namespace corrie::python {
 namespace {
@@ -86,6 +87,18 @@ void add_python_system(SharedScene& self, nb::handle description, nb::object run
   });
 }
 
+// The log could not be run without it, so the history begins again.
+void remove_python_system(SharedScene& self, const std::string& name) {
+  self.use([&](BuiltScene& scene) {
+    World::State& state = scene.world.state();
+    const Scheduler before = std::exchange(state.population.scheduler, {});
+    for (const detail::Declared& each : before.systems()) {
+      if (each.system.name != name) scene.world.add_system(each.system);
+    }
+    state.history = {state.history.options};
+  });
+}
+
 // If any is refused, none is written.
 void write_columns(const TickLoan& loan, const std::vector<std::string>& names,
                    const std::vector<ArrayIn<std::uint8_t>>& columns) {
@@ -130,7 +143,7 @@ bool in_system() {
 }
 
 void bind_systems(nb::module_& module, nb::class_<SharedScene>& world) {
-  world.def("add_system", add_python_system);
+  world.def("add_system", add_python_system).def("remove_system", remove_python_system);
   nb::class_<TickLoan> type(module, "Tick");
   type.def("write", write_columns).def("spawn", spawn_later).def("destroy", destroy_later);
   type.def("facts", [](const TickLoan& self) {

@@ -73,6 +73,7 @@ SharedScene* load_shared(nb::handle source, const fs::path& folder, nb::handle o
   const Recipe recipe = {from_python(source), folder, from_python(overlays)};
   std::optional<Heightfield> ground;
   if (heights) ground = field_of(*heights);
+  const Excursion excursion;
   const nb::gil_scoped_release release;
   return new SharedScene(recipe.build(seed, threads, std::move(ground)));
 }

@@ -38,8 +38,9 @@ void check_value(const Model& model, Layer layer, float value) {
       throw Error(fmt::format("the model uses index {}, which its palette lacks", value));
     case Layer::solid:
       return within(1, full_voxel);
-    case Layer::biomass:
     case Layer::water:
+      return within(-full_voxel, full_voxel);  // below zero, it takes water away
+    case Layer::biomass:
     case Layer::vapour:
       return within(0, full_voxel);
     case Layer::heat:

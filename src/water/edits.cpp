@@ -83,9 +83,40 @@ std::vector<TileId> cover_with_air(Cycle& cycle, const Setting& setting, const B
   return tiles;
 }
 
+// For each voxel, takes that much: of what falls or hangs there, and then of the span that holds
+// it.
+void bail(Cycle& cycle, const Setting& setting, const Region& region, Units amount) {
+  const auto take = [&](Tile& tile, int column, Region::Run run) {
+    for (int y = run.low; y < run.high; ++y) {
+      std::int64_t wanted = amount;
+      if (tile.drops) {
+        for (Drop& drop : tile.write_drops()) {
+          if (drop.column != column || drop.height / full_voxel != y) continue;
+          const Parcel taken =
+              Parcel{drop.amount, drop.heat}.take(std::min<std::int64_t>(wanted, drop.amount));
+          drop.amount -= static_cast<Units>(taken.amount);
+          drop.heat -= taken.heat;
+          wanted -= taken.amount;
+          tile.exchange.book(-taken);
+        }
+        std::erase_if(tile.write_drops(), [](const Drop& drop) { return drop.amount == 0; });
+        if (tile.drops->falling.empty()) tile.drops = {};
+      }
+      const std::optional<int> span = tile.span_at(column, (y + 1) * full_voxel - 1);
+      const Units rest =
+          span ? std::min(static_cast<Units>(wanted), tile.liquid->volume(*span)) : 0;
+      if (span && rest > 0) tile.exchange.book(-tile.liquid.write().take(*span, rest));
+    }
+    return liquid_moved;
+  };
+  edit_columns(cycle, setting, cycle.tiles.cover(setting, region.bounds()), region, 0, take);
+}
+
 }  // namespace
 
+// Only a model can have an amount below zero.
 void pour(Cycle& cycle, const Setting& setting, const Region& region, Units amount) {
+  if (amount < 0) return bail(cycle, setting, region, -amount);
   const std::vector<TileId> tiles = cycle.tiles.cover(setting, region.bounds());
   const Hanging hanging = hanging_in(cycle.tiles, tiles, region);
   const bool hangs = may_hang(setting, region.bounds());

@@ -1,4 +1,6 @@
+import copy
 import hashlib
+import pickle
 import subprocess
 import sys
 from pathlib import Path
@@ -108,19 +110,39 @@ def test_the_native_vector_equals_gymnasiums_own_through_deaths_and_time_limits(
             )
     assert deaths > 0
     assert limits > 0
-    assert native.world(7).hash == plain.envs[7].unwrapped.world.hash
+    assert native.fork_world(7).hash == plain.envs[7].unwrapped.fork_world().hash
 
 
 def test_a_forage_episode_can_be_logged_and_replayed():
     logged, quick = (gymnasium.make(FORAGE, levels=2, log=log).unwrapped for log in (True, False))
     assert two_episodes(logged, 0) == two_episodes(quick, 0)
-    assert logged.world.replay().hash == logged.world.hash == quick.world.hash
+    assert logged.fork_world().replay().hash == quick.fork_world().hash
+
+
+def test_a_copy_or_a_pickle_carries_on_the_episode():
+    one, many = gymnasium.make(FORAGE), gymnasium.make_vec(FORAGE, 3, max_episode_steps=25)
+    for env in (one, many):
+        actions = fixed_actions(env.action_space)
+        env.reset(seed=0)
+        for action in actions[:20]:
+            env.step(action)
+        twins = [copy.deepcopy(env), pickle.loads(pickle.dumps(env))]
+        for action in actions[20:40]:
+            np.testing.assert_equal([twin.step(action) for twin in twins], [env.step(action)] * 2)
+
+
+def test_levels_can_be_held_out():
+    envs = gymnasium.make_vec(FORAGE, 12, first_level=100, levels=2)
+    levels = envs.reset(seed=0)[1]["level"]
+    grounds = [envs.fork_world(index).layer("ground").tobytes() for index in range(12)]
+    assert set(levels) == {100, 101}
+    assert len(set(grounds)) == len(set(zip(levels, grounds, strict=True))) == 2
 
 
 def test_a_view_shows_what_the_worlds_layers_and_tables_hold():
     env = gymnasium.make(FORAGE, reach=(24, 12, 24)).unwrapped
     view = env.reset(seed=0)[0]["view"]
-    world = env.world
+    world = env.fork_world()
     rows = world.table("position")
     places = np.stack([rows[f"position.{axis}"] for axis in "xyz"], axis=1).astype(int)
     (me,) = places[rows["flavour"] == "grazer"]
@@ -178,6 +200,8 @@ def test_a_hunter_kills_and_is_fed_by_a_grazer():
         seen, rewards, _, _, _ = env.step({"hunter_0": action})
         earned = {agent: total + rewards.get(agent, 0) for agent, total in earned.items()}
     assert env.agents == ["hunter_0"]
+    assert env.state() in env.state_space
+    assert env.state().any(axis=1).tolist() == [True, False]
     assert earned["grazer_0"] < 0 < 1 < earned["hunter_0"]
 
 
@@ -216,7 +240,8 @@ def test_a_scene_and_a_reward_make_an_environment(basin):
     basin.do("spawn", name="me", position=[0.5, 1.5, 0.5])
     env = SceneEnv(
         basin,
-        reward=lambda world: world.summary()["water"]["liquid"] / corrie.FULL_VOXEL,
+        reward=lambda world: world.entity("me")["id"] * world.layer("water").sum() / 1e6,
+        final_reward=-5,
         actions=[None, pour, {"op": "destroy", "entity": "me", "tick": 99}],
         agent="me",
         ticks=50,
@@ -226,5 +251,5 @@ def test_a_scene_and_a_reward_make_an_environment(basin):
     seen, reward, ended, _, _ = env.step(1)
     assert (reward, ended) == (1, False)
     assert seen["view"][WATER, 3, 1, 3] > 0
-    assert env.step(2)[2]
+    assert env.step(2)[1:3] == (-5, True)
     assert basin.tick == 0

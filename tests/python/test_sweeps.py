@@ -110,6 +110,8 @@ def test_a_cluster_that_loses_a_node_and_lacks_the_files_gives_the_serial_table(
             cluster.add_node(**node, _system_config=checks)
             doomed = cluster.add_node(**node)
             doomed_id = doomed.node_id
+            assert cluster.address.startswith("127.0.0.1:")
+            assert "dashboard" not in cluster.head_node.all_processes  # see loopback_only
             killer.start()
             table = sweep(scene, measure=stick_on_the_doomed_node, address=cluster.address)
         finally:
@@ -150,6 +152,25 @@ def test_an_interrupted_sweep_resumes_unless_its_input_has_changed(scene):
     Path("study/land/pit.asc").write_text(Path("pit.asc").read_text().replace("10 14", "9 14"))
     attempt()
     assert calls.stat().st_size == 10 + 6
+
+
+def test_a_sweep_does_not_resume_with_another_measure(scene):
+    def scaled(factor):
+        return lambda world: {"x": factor / (world.seed - 1)}
+
+    for factor in (1, 2):
+        with pytest.warns(UserWarning, match="runs failed"):
+            table = sweep(scene, measure=scaled(factor), backend="serial", out="a.csv")
+        assert Path("a.csv.partial").exists()
+        assert table["x"][0] == -factor
+
+
+def test_no_column_can_hide_a_setting(scene):
+    with pytest.warns(UserWarning, match="a column already"):
+        table = sweep(scene, measure=lambda _: {"climate.moisture": 9}, backend="serial")
+    assert set(table["climate.moisture"]) == {0, 40}
+    with pytest.raises(corrie.Error, match="one or the other"):
+        corrie.sweep(scene, {"world.seed": [1, 2]}, seeds=[7])
 
 
 def test_a_run_that_fails_costs_only_its_own_row(scene):

@@ -148,3 +148,20 @@ def test_a_world_whose_system_names_it_is_still_collected():
     reference = make()
     gc.collect()
     assert reference() is None
+
+
+def test_a_system_can_be_replaced_and_removed_and_may_name_its_world_in_a_pickle():
+    world = desert()
+    for stride in (1, 10):
+
+        @world.system(writes="position")
+        def walk(tick, stride=stride):
+            tick["position"] += stride * isinstance(world, World)
+
+        world.step()
+    twin = pickle.loads(pickle.dumps(world))
+    world.remove_system("walk")
+    for each in (world, twin):
+        each.step()
+        assert each.replay().hash == each.hash
+    assert [each.entity("Sahel")["position"][0] for each in (world, twin)] == [11, 21]

@@ -67,6 +67,7 @@ def test_errors_have_the_words_of_the_command_line(command):
         (lambda world: world.table("helth"), 'did you mean "health"'),
         (lambda world: world.events("dyed"), 'did you mean "died"'),
         (lambda world: world.entity("nobody"), "no such entity"),
+        (lambda _: World.from_heights([[1]], 9, overrides={"world.voxel_size": 5}), "resampled"),
         (lambda world: world.step(-1), "from 0"),
         (lambda world: world.rewind(5), "outside this world's history"),
         (lambda world: world.render(szie=(8, 8)), 'did you mean "size"'),
@@ -108,9 +109,28 @@ def test_written_arrays_read_back_balance_and_replay(basin):
     materials = rng.choice([2, 5, 7], (3, 2, 4))
     basin.write("material", materials, at=[4, 1, 0])
     np.testing.assert_array_equal(basin.layer("material", [[4, 1, 0], [7, 3, 4]]), materials)
+    basin.write("solid", [[[True]]], at=[0, 5, 0])
+    assert basin.layer("solid")[0, 5, 0] == FULL_VOXEL
     basin.step(20)
-    assert {command["op"] for _, command in basin.log()} == {"place", "drain"}
+    assert {command["op"] for _, command in basin.log()} == {"place"}
     assert basin.replay().hash == basin.hash
+
+
+def test_a_write_moves_only_the_water_that_differs(basin):
+    basin.do("pour", depth=2.5)
+    basin.do("pour", box=[[3, 6, 3], [4, 7, 4]], amount=100)
+    basin.do("heat", box=[[4, 1, 0], [8, 4, 4]], value=180)
+    before, heat, water = basin.summary()["water"], basin.layer("heat"), basin.layer("water")
+    water[0, 3, 0] -= 1
+    water[15, 3, 3] += 7
+    water[14, :, 0] = 0
+    water[3, 6, 3] = 60
+    basin.write("water", water)
+    after, energy = basin.summary()["water"], basin.summary()["energy"]
+    np.testing.assert_array_equal(basin.layer("water"), water)
+    np.testing.assert_array_equal(basin.layer("heat")[4:8], heat[4:8])
+    assert (after["added"] - before["added"], after["removed"]) == (7, 1 + 2_500_000 + 40)
+    assert energy["stored"] + energy["latent"] == energy["added"] - energy["removed"]
 
 
 def test_a_slab_falls_alike_whether_a_write_or_a_fill_takes_its_post(basin):
@@ -224,6 +244,18 @@ def test_threads_take_turns_at_one_world():
         thread.join()
     alone.step(60)
     assert world.hash == alone.hash
+
+
+def test_python_exits_cleanly_while_daemon_threads_step():
+    script = """
+import threading, time, corrie
+worlds = [corrie.World.load("demo:meadow", log=False) for _ in range(2)]
+worlds[0].system(reads="position")(lambda tick: time.sleep(0.001))
+for world in worlds * 2:
+    threading.Thread(target=world.step, args=[10**9], daemon=True).start()
+time.sleep(0.2)
+"""
+    subprocess.run([sys.executable, "-c", script], check=True, timeout=60)
 
 
 def test_a_long_run_shows_progress_and_stops_at_ctrl_c():

@@ -9,6 +9,7 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from corrie._native import Error
+from corrie._scenes import whole_number
 from corrie._world import World
 from corrie.envs._views import Observation, check_render_mode, film_frame
 
@@ -17,6 +18,11 @@ Step = tuple[Observation, float, bool, bool, dict[str, Any]]
 
 def episode_seed(generator: np.random.Generator) -> int:
     return int(generator.integers(2**63))
+
+
+def level_numbers(first_level: int, levels: int) -> range:
+    first = whole_number("first_level", first_level, most=2**62)
+    return range(first, first + whole_number("levels", levels, least=1, most=2**20))
 
 
 def check_action(space: spaces.Space[Any], action: Any) -> None:
@@ -44,7 +50,7 @@ class WorldEnv(gymnasium.Env[Observation, Any], abc.ABC):
     ) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=seed)
         self._world = self._begin(episode_seed(self.np_random))
-        return self._observe(), {}
+        return self._observe(), self._info()
 
     def render(self) -> NDArray[np.uint8] | None:
         return film_frame(self.world, **self._camera()) if self.render_mode else None
@@ -54,6 +60,9 @@ class WorldEnv(gymnasium.Env[Observation, Any], abc.ABC):
 
     @abc.abstractmethod
     def _observe(self) -> Observation: ...
+
+    def _info(self) -> dict[str, Any]:
+        return {}
 
     def _camera(self) -> dict[str, Any]:
         return {}

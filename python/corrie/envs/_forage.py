@@ -1,12 +1,12 @@
 """corrie/Forage-v0: survive in the meadow, alone or as thousands at once."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Unpack
 
 import gymnasium
 import numpy as np
 from gymnasium import spaces
-from gymnasium.utils import EzPickle, seeding
+from gymnasium.utils import seeding
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
@@ -15,31 +15,35 @@ from corrie._native import Error
 from corrie._scenes import whole_number
 from corrie._world import World
 from corrie.envs._base import Step, WorldEnv, check_action, episode_seed
-from corrie.envs._meadows import GO_ON, GRAZER_ACTIONS, HOLD, Meadows
+from corrie.envs._meadows import GO_ON, GRAZER_ACTIONS, HOLD, MeadowOptions, Meadows
 from corrie.envs._views import Observation, check_render_mode, film_frame
 
 Array = NDArray[Any]
 
 
-def _meadows(count: int, rabbits: int = 2, foxes: int = 1, **options: Any) -> Meadows:
-    return Meadows(count, {"grazer": 1}, {"rabbit": rabbits, "fox": foxes}, **options)
+def _meadows(count: int, rabbits: int, foxes: int, options: MeadowOptions) -> Meadows:
+    return Meadows(count, {"grazer": 1}, {"rabbit": rabbits, "fox": foxes}, options)
 
 
-class ForageEnv(gymnasium.Env[Observation, Any], EzPickle):
+class ForageEnv(gymnasium.Env[Observation, Any]):
     """A grazer that must eat, drink and keep clear of a fox. docs/environments.md has the rules."""
 
     metadata = WorldEnv.metadata
     observation_space: spaces.Space[Any]
 
-    def __init__(self, render_mode: str | None = None, **options: Any) -> None:
-        EzPickle.__init__(self, render_mode, **options)
+    def __init__(
+        self,
+        render_mode: str | None = None,
+        rabbits: int = 2,
+        foxes: int = 1,
+        **options: Unpack[MeadowOptions],
+    ) -> None:
         self.render_mode = check_render_mode(render_mode)
-        self._meadows = _meadows(1, **{"threads": 1, **options})
+        self._meadows = _meadows(1, rabbits, foxes, options)
         self.observation_space = self._meadows.space()
         self.action_space = spaces.Discrete(GRAZER_ACTIONS)
 
-    @property
-    def world(self) -> World:
+    def fork_world(self) -> World:
         """A fork of the episode's world, as it is now."""
         return self._meadows.world(0)
 
@@ -47,7 +51,8 @@ class ForageEnv(gymnasium.Env[Observation, Any], EzPickle):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=seed)
-        return self._advance(episode_seed(self.np_random), 0)[0], {}
+        observation, *_, info = self._advance(episode_seed(self.np_random), 0)
+        return observation, info
 
     def step(self, action: Any) -> Step:
         check_action(self.action_space, action)
@@ -56,10 +61,11 @@ class ForageEnv(gymnasium.Env[Observation, Any], EzPickle):
     def _advance(self, seed: int, action: int) -> Step:
         seen, rewards, dead = self._meadows.step(np.array([seed]), np.array([action]))
         observation = {key: array[0, 0] for key, array in seen.items()}
-        return observation, float(rewards[0, 0]), bool(dead[0, 0]), False, {}
+        info = {"level": int(self._meadows.levels[0])}
+        return observation, float(rewards[0, 0]), bool(dead[0, 0]), False, info
 
     def render(self) -> NDArray[np.uint8] | None:
-        return film_frame(self.world) if self.render_mode else None
+        return film_frame(self.fork_world()) if self.render_mode else None
 
 
 class ForageVectorEnv(VectorEnv[Observation, Array, Array]):
@@ -73,14 +79,18 @@ class ForageVectorEnv(VectorEnv[Observation, Array, Array]):
     def __init__(
         self,
         num_envs: int = 1,
-        max_episode_steps: int = 500,
+        max_episode_steps: int | None = 500,
         render_mode: str | None = None,
-        **options: Any,
+        rabbits: int = 2,
+        foxes: int = 1,
+        **options: Unpack[MeadowOptions],
     ) -> None:
         self.render_mode = check_render_mode(render_mode)
-        self._meadows = _meadows(num_envs, **options)
+        self._meadows = _meadows(num_envs, rabbits, foxes, options)
         self.num_envs = num_envs
-        self._limit = whole_number("max_episode_steps", max_episode_steps, least=1)
+        self._limit = np.inf
+        if max_episode_steps is not None and max_episode_steps != -1:
+            self._limit = whole_number("max_episode_steps", max_episode_steps, least=1)
         self.single_observation_space = self._meadows.space()
         self.single_action_space = spaces.Discrete(GRAZER_ACTIONS)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
@@ -89,7 +99,7 @@ class ForageVectorEnv(VectorEnv[Observation, Array, Array]):
         self._steps = np.zeros(num_envs, dtype=np.int64)
         self._ended = np.zeros(num_envs, dtype=bool)
 
-    def world(self, index: int) -> World:
+    def fork_world(self, index: int) -> World:
         """A fork of one member's world, as it is now."""
         return self._meadows.world(index)
 
@@ -116,7 +126,7 @@ class ForageVectorEnv(VectorEnv[Observation, Array, Array]):
                 self._generators[index] = seeding.np_random(None if own is None else int(own))[0]
         observation, _, _ = self._advance(mask, HOLD, np.zeros(self.num_envs, dtype=np.int64))
         self._steps[mask], self._ended[mask] = 0, False
-        return observation, {}
+        return observation, self._infos(mask)
 
     def step(self, actions: Array) -> tuple[Observation, Array, Array, Array, dict[str, Any]]:
         actions = np.asarray(actions)
@@ -129,7 +139,10 @@ class ForageVectorEnv(VectorEnv[Observation, Array, Array]):
         self._steps = np.where(self._ended, 0, self._steps + 1)
         truncated = self._steps >= self._limit
         self._ended = dead | truncated
-        return observation, rewards, dead, truncated, {}
+        return observation, rewards, dead, truncated, self._infos(np.ones_like(dead))
+
+    def _infos(self, mask: Array) -> dict[str, Any]:
+        return {"level": self._meadows.levels * mask, "_level": mask.copy()}
 
     def _advance(
         self, anew: Array, otherwise: int, actions: Array
@@ -140,5 +153,5 @@ class ForageVectorEnv(VectorEnv[Observation, Array, Array]):
         return {key: array[:, 0] for key, array in seen.items()}, rewards[:, 0], dead[:, 0]
 
     def render(self) -> tuple[Any, ...] | None:
-        frames = (film_frame(self.world(index)) for index in range(self.num_envs))
+        frames = (film_frame(self.fork_world(index)) for index in range(self.num_envs))
         return tuple(frames) if self.render_mode else None

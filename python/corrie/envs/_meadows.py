@@ -4,7 +4,7 @@ import functools
 import json
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 from gymnasium import spaces
@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 
 from corrie import _native
 from corrie._native import Error
-from corrie._scenes import Keys, overlays_of, plain, whole_number
+from corrie._scenes import Keys, overlays_of, plain
 from corrie._world import World
+from corrie.envs._base import level_numbers
 from corrie.envs._views import CameraView, Observation, Spaces, ViewChoice, VoxelView, chosen
 
 GO_ON, HOLD = _native.Pastures.GO_ON, _native.Pastures.HOLD
@@ -25,55 +26,80 @@ _ALIVE, _HEALTH, _ENERGY, _STOMACH, _WATER, _LIGHT = range(6)
 _REWARD_FOR_LIVING, _REWARD_FOR_DYING = 0.01, -1.0
 
 
+class MeadowOptions(TypedDict, total=False):
+    """The keywords that Forage and Hunt share. docs/environments.md has their defaults."""
+
+    observation: ViewChoice
+    reach: tuple[int, int, int]
+    levels: int
+    first_level: int
+    overrides: Keys | None
+    threads: int
+    log: bool
+
+
 @functools.lru_cache(maxsize=8)
-def _levels(count: int, overrides: str, wild: str, log: bool) -> list[World]:
+def _levels(numbers: range, overrides: str, wild: str, log: bool) -> list[World]:
     keys = json.loads(overrides)
+    if any("seed" in layer.get("world", {}) for layer in overlays_of(keys)):
+        raise Error("a level's seed is its number; choose them with first_level and levels")
     scene, _ = _native.read_source(_SCENE)
     last = scene["do"][-1]
     scene["do"] += [last | {"flavour": name, "count": n} for name, n in json.loads(wild).items()]
-    _native.check(_SCENE, overlays_of(keys))
-    levels = [World.load(scene, seed=n, overrides=keys, threads=1, log=log) for n in range(count)]
+    levels = [World.load(scene, seed=n, overrides=keys, threads=1, log=log) for n in numbers]
     for level in levels:
         level.step(max(level._scene_ticks or 0, 1), progress=False)
     return levels
 
 
 class Meadows:
-    """Arrays are indexed [meadow, agent]."""
+    """Arrays are indexed [meadow, agent]. A copy or a pickle carries on the same episodes."""
 
     def __init__(
-        self,
-        count: int,
-        driven: Mapping[str, int],
-        wild: Mapping[str, int],
-        *,
-        observation: ViewChoice = "voxels",
-        reach: tuple[int, int, int] = (3, 1, 3),
-        levels: int = 64,
-        overrides: Keys | None = None,
-        threads: int = 0,
-        log: bool = False,
+        self, count: int, driven: Mapping[str, int], wild: Mapping[str, int], options: MeadowOptions
     ) -> None:
+        known = list(MeadowOptions.__annotations__)
+        if unknown := [key for key in options if key not in known]:
+            advice = _native.suggestion(unknown[0], [*known, "rabbits", "foxes"])
+            raise TypeError(f'unknown option "{unknown[0]}"{advice}')
+        self._recipe = count, driven, wild, options
+        observation, reach = options.get("observation", "voxels"), options.get("reach", (3, 1, 3))
         if isinstance(observation, VoxelView):
             raise Error('a meadow has planes of its own; give observation="voxels" and a reach')
         view = chosen(observation, VoxelView(), CameraView())
         self._camera = view if isinstance(view, CameraView) else None
-        self._log = log
+        self._log = options.get("log", False)
+        self._numbers = level_numbers(options.get("first_level", 0), options.get("levels", 64))
         starts = _levels(
-            whole_number("levels", levels, least=1),
-            json.dumps(plain(dict(overrides or {}))),
+            self._numbers,
+            json.dumps(plain(dict(options.get("overrides") or {}))),
             json.dumps(plain({name: n for name, n in wild.items() if n})),
-            log,
+            self._log,
         )
         arrivals = [
             {"op": "scatter", "flavour": name, "count": n} for name, n in driven.items() if n
         ]
+        threads = options.get("threads", 1 if count == 1 else 0)
         self._native = _native.Pastures(
             [start._native for start in starts],
             {"num_envs": count, "arrivals": arrivals, "reach": reach, "threads": threads},
         )
         self._shape = (_PLANES, *(2 * side + 1 for side in reach))
         self._gauges = np.zeros((count, sum(driven.values()), _LIGHT + 1), dtype=np.float32)
+        self.levels = np.full(count, -1)
+        """The number of each meadow's, or -1 until it has begun."""
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        begun = np.flatnonzero(self.levels >= 0).tolist()
+        episodes = {meadow: (self.world(meadow), self.agents(meadow)) for meadow in begun}
+        return self._recipe, self._gauges, self.levels, episodes
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        recipe, gauges, levels, episodes = state
+        Meadows.__init__(self, *recipe)
+        self._gauges, self.levels = gauges, levels
+        for meadow, (world, agents) in episodes.items():
+            self._native.resume(meadow, world._native, agents)
 
     def space(self) -> spaces.Dict:
         seen: Spaces = {"view": spaces.Box(0, 1, self._shape, np.uint8)}
@@ -88,6 +114,8 @@ class Meadows:
         Returns the observations, the rewards, and who is dead.
         """
         views, gauges = self._native.step(seeds, actions)
+        drawn = self._numbers.start + seeds % len(self._numbers)
+        self.levels = np.where(seeds >= 0, drawn, self.levels)
         before, self._gauges = self._gauges, gauges
         gain = np.maximum(gauges - before, 0).astype(np.float64)
         dead = gauges[..., _ALIVE] == 0

@@ -27,6 +27,7 @@ class SceneEnv(WorldEnv):
         observation: "voxels", "camera", a VoxelView or a CameraView.
         done: whether the world has reached an end.
         begin: is given each new world and a random generator, to vary how episodes start.
+        final_reward: stands in for `reward` in the step in which the agent ends.
         ticks: in a step.
     """
 
@@ -41,6 +42,7 @@ class SceneEnv(WorldEnv):
         observation: ViewChoice = "voxels",
         done: Callable[[World], bool] | None = None,
         begin: Callable[[World, np.random.Generator], object] | None = None,
+        final_reward: float = 0,
         ticks: int = 1,
         render_mode: str | None = None,
     ) -> None:
@@ -52,6 +54,7 @@ class SceneEnv(WorldEnv):
         else:
             self._start = World.load(source, threads=1, log=False)
         self._reward, self._actions, self._done, self._prepare = reward, actions, done, begin
+        self._final_reward = float(final_reward)
         self._ticks = whole_number("ticks", ticks, least=1)
         self._view = chosen(observation, VoxelView(), CameraView())
         self._agent, self._agent_id = agent, 0
@@ -87,7 +90,9 @@ class SceneEnv(WorldEnv):
             for command in [given] if isinstance(given, Mapping) else given:
                 world.do(command["op"], **command)
         world.step(self._ticks, progress=False)
-        ended = not self._follow_agent() or bool(self._done and self._done(world))
+        if not self._follow_agent():
+            return self._observe(), self._final_reward, True, False, {}
+        ended = bool(self._done and self._done(world))
         return self._observe(), float(self._reward(world)), ended, False, {}
 
     def _follow_agent(self) -> bool:

@@ -9,9 +9,8 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from corrie._native import Error
-from corrie._scenes import whole_number
 from corrie._world import World
-from corrie.envs._base import Step, WorldEnv
+from corrie.envs._base import Step, WorldEnv, level_numbers
 from corrie.envs._views import CameraView, Observation, ViewChoice, VoxelView, chosen
 
 _ROBOT = Path(__file__).with_name("walker.urdf")
@@ -26,6 +25,7 @@ _START, _STANDING = (2.0, 6.0), 0.38  # metres
 _TORQUE = 8  # newton metres
 _FASTEST = 100
 _UPRIGHT = 0.3  # the least cosine of its tilt
+_LOWEST = 0.2  # metres from the level of the start to the middle of its body
 _REWARD_FOR_STANDING, _COST_OF_EFFORT = 0.1, 0.05
 
 
@@ -61,6 +61,7 @@ class WalkerEnv(WorldEnv):
         observation: ViewChoice = "voxels",
         roughness: float = 0.06,
         levels: int = 64,
+        first_level: int = 0,
         render_mode: str | None = None,
         log: bool = False,
     ) -> None:
@@ -70,14 +71,15 @@ class WalkerEnv(WorldEnv):
         voxels = VoxelView(layers=("solid",), reach=(3, 2, 3))
         self._view = chosen(observation, voxels, CameraView(offset=(-1.2, 0.9, 0)))
         self._roughness, self._log = roughness, log
-        self._levels = whole_number("levels", levels, least=1)
+        self._levels = level_numbers(first_level, levels)
         body = spaces.Box(-_FASTEST, _FASTEST, (12 + 2 * len(_JOINTS),), np.float32)
         self.observation_space = spaces.Dict({"body": body, **self._view.spaces()})
         self.action_space = spaces.Box(-1, 1, (len(_JOINTS),), np.float32)
 
     def _begin(self, seed: int) -> World:
         rng = np.random.default_rng(seed)
-        world = _level(int(rng.integers(self._levels)), self._roughness, self._log).fork()
+        self._level = self._levels[seed % len(self._levels)]
+        world = _level(self._level, self._roughness, self._log).fork()
         pose = {name: {"position": rng.uniform(-0.1, 0.1)} for name in _JOINTS}
         start = [_START[0], _STANDING - world.datum, _START[1]]
         world.do("spawn", urdf=_ROBOT, name="walker", position=start, values={"joints": pose})
@@ -110,13 +112,16 @@ class WalkerEnv(WorldEnv):
         world.step()
         self._read(world)
 
-        x, _, z = self._row["position"]
+        x, y, z = self._row["position"]
         on_course = 0.5 < x < _COLUMNS * _VOXEL - 0.5 and 0.5 < z < _ROWS * _VOXEL - 0.5
         upright = _turning(self._row["rotation"])[1, 1] > _UPRIGHT
+        upright = upright and y + world.datum > _LOWEST
         speed = (x - before) * world.tick_rate
         reward = speed + _REWARD_FOR_STANDING * upright - _COST_OF_EFFORT * np.mean(effort**2)
-        info = {"distance": x - _START[0]}
-        return self._observe(), float(reward), not (on_course and upright), False, info
+        return self._observe(), float(reward), not (on_course and upright), False, self._info()
+
+    def _info(self) -> dict[str, Any]:
+        return {"level": self._level, "distance": self._row["position"][0] - _START[0]}
 
     def _camera(self) -> dict[str, Any]:
         at = np.array(self._row["position"])

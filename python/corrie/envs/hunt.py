@@ -1,11 +1,12 @@
 """Hunters and grazers, as a PettingZoo parallel environment. It needs the `pettingzoo` extra."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterable, Mapping
+from typing import Any, Unpack
 
 import numpy as np
 from gymnasium import spaces
-from gymnasium.utils import EzPickle, seeding
+from gymnasium.utils import seeding
+from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 from pettingzoo import ParallelEnv, register
 
@@ -13,7 +14,7 @@ from corrie._native import Error
 from corrie._scenes import whole_number
 from corrie._world import World
 from corrie.envs._base import WorldEnv, check_action, episode_seed
-from corrie.envs._meadows import GO_ON, GRAZER_ACTIONS, HUNTER_ACTIONS, Meadows
+from corrie.envs._meadows import GO_ON, GRAZER_ACTIONS, HUNTER_ACTIONS, MeadowOptions, Meadows
 from corrie.envs._views import Observation, check_render_mode, film_frame
 
 __all__ = ["HuntEnv", "parallel_env"]
@@ -21,7 +22,7 @@ __all__ = ["HuntEnv", "parallel_env"]
 Infos = dict[str, dict[str, Any]]
 
 
-class HuntEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
+class HuntEnv(ParallelEnv):  # type: ignore[misc]
     """Forage's meadow, with an agent in every creature. It takes Forage's options too."""
 
     metadata = WorldEnv.metadata | {"name": "corrie_hunt_v0", "is_parallelizable": True}
@@ -32,9 +33,8 @@ class HuntEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         grazers: int = 6,
         max_cycles: int = 500,
         render_mode: str | None = None,
-        **options: Any,
+        **options: Unpack[MeadowOptions],
     ) -> None:
-        EzPickle.__init__(self, hunters, grazers, max_cycles, render_mode, **options)
         self.render_mode = check_render_mode(render_mode)
         self.max_cycles = whole_number("max_cycles", max_cycles, least=1)
         driven = {
@@ -43,7 +43,7 @@ class HuntEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         }
         if hunters + grazers == 0:
             raise Error("a hunt needs at least one hunter or grazer")
-        self._meadows = Meadows(1, driven, {}, **{"threads": 1, **options})
+        self._meadows = Meadows(1, driven, {}, options)
         self.possible_agents = [f"{kind}_{n}" for kind in driven for n in range(driven[kind])]
         self.agents: list[str] = []
         self.observation_spaces = {agent: self._meadows.space() for agent in self.possible_agents}
@@ -53,6 +53,9 @@ class HuntEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         }
         self._generator = seeding.np_random()[0]
         self._cycles = 0
+        each = spaces.flatten_space(self._meadows.space())
+        self.state_space = batch_space(each, len(self.possible_agents))
+        self._seen: Observation = {}
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -60,8 +63,7 @@ class HuntEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
     def action_space(self, agent: str) -> spaces.Space[Any]:
         return self.action_spaces[agent]
 
-    @property
-    def world(self) -> World:
+    def fork_world(self) -> World:
         """A fork of the episode's world, as it is now."""
         return self._meadows.world(0)
 
@@ -77,7 +79,7 @@ class HuntEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
             self._generator = seeding.np_random(seed)[0]
         self.agents, self._cycles = list(self.possible_agents), 0
         observations, _, _ = self._advance(episode_seed(self._generator), {})
-        return observations, {agent: {} for agent in self.agents}
+        return observations, self._infos(self.agents)
 
     def step(
         self, actions: Mapping[str, Any]
@@ -91,13 +93,14 @@ class HuntEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         self._cycles += 1
         truncated = dict.fromkeys(dead, self._cycles >= self.max_cycles)
         self.agents = [agent for agent in dead if not dead[agent] and not truncated[agent]]
-        return observations, rewards, dead, truncated, {agent: {} for agent in dead}
+        return observations, rewards, dead, truncated, self._infos(dead)
 
     def _advance(
         self, seed: int, actions: Mapping[str, Any]
     ) -> tuple[dict[str, Observation], dict[str, float], dict[str, bool]]:
         orders = np.array([int(actions.get(agent, 0)) for agent in self.possible_agents])
         seen, rewards, dead = self._meadows.step(np.array([seed]), orders)
+        self._seen = seen
         live = {agent: n for n, agent in enumerate(self.possible_agents) if agent in self.agents}
         return (
             {agent: {key: array[0, n] for key, array in seen.items()} for agent, n in live.items()},
@@ -105,8 +108,20 @@ class HuntEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
             {agent: bool(dead[0, n]) for agent, n in live.items()},
         )
 
+    def state(self) -> NDArray[Any]:
+        """A row for each possible agent: its observation laid flat, or zeros if it has died."""
+        if not self._seen:
+            raise Error("the environment has not begun; call reset() first")
+        parts = [
+            self._seen[key].reshape(len(self.possible_agents), -1) for key in sorted(self._seen)
+        ]
+        return np.concatenate(parts, axis=1, dtype=self.state_space.dtype)
+
+    def _infos(self, agents: Iterable[str]) -> Infos:
+        return {agent: {"level": int(self._meadows.levels[0])} for agent in agents}
+
     def render(self) -> NDArray[np.uint8] | None:
-        return film_frame(self.world) if self.render_mode else None
+        return film_frame(self.fork_world()) if self.render_mode else None
 
 
 parallel_env = HuntEnv
