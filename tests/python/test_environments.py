@@ -234,6 +234,18 @@ def test_the_walker_stands_on_the_ground_and_its_torques_move_their_joints():
     np.testing.assert_allclose(seen["body"][13:20:2], 0.1, atol=0.03)  # the knees' limit
 
 
+def test_a_trot_walks_the_walker_east():
+    env = gymnasium.make("corrie/Walker-v0", roughness=0.01)
+    seen, _ = env.reset(seed=0)
+    for step in range(80):
+        phase = 0.66 * step + np.array([0, np.pi, np.pi, 0])
+        hips, knees = 0.5 + 0.4 * np.cos(phase), -0.6 - 0.8 * np.sin(phase - 0.5).clip(0)
+        wanted = np.stack([hips, knees], axis=1).ravel()
+        seen, _, ended, _, info = env.step(2.5 * (wanted - seen["body"][12:20]))
+        assert not ended
+    assert info["distance"] > 1.5
+
+
 @pytest.mark.filterwarnings("error")
 def test_a_scene_and_a_reward_make_an_environment(basin):
     pour = {"op": "pour", "box": [[0, 1, 0], [1, 2, 1]]}
