@@ -7,9 +7,11 @@ corrie_flags(corrie_cli)
 corrie_batches(corrie_cli)
 target_compile_definitions(corrie_cli PRIVATE CORRIE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(corrie_cli PRIVATE corrie_render corrie_server CLI11::CLI11)
+# It alone differs in a build without the editor.
+set_source_files_properties(view.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(TARGET corrie_editor)
   target_link_libraries(corrie_cli PRIVATE corrie_editor)
-  target_compile_definitions(corrie_cli PRIVATE CORRIE_EDITOR)
+  set_source_files_properties(view.cpp PROPERTIES COMPILE_DEFINITIONS CORRIE_EDITOR)
 endif()
 set_target_properties(corrie_cli PROPERTIES
   OUTPUT_NAME corrie RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -55,7 +55,7 @@ Change make_avatar(const RealmView& realm, Vec3 ground, const Orbit& camera, boo
       "Add a " + flavour,
       CreateFlavour{flavour, vehicle ? car_of(size) : walker_of(size, realm.constants().gravity)});
   Spawn spawn = {.flavour = flavour,
-                 .position = ground + Vec3{0, (vehicle ? 2 : 1.2) * size, 0},
+                 .position = ground + Vec3{0, (vehicle ? 1.8 : 1) * size, 0},
                  .rotation = turn_about({0, 1, 0}, camera.bearing + std::numbers::pi / 2)};
   if (realm.streams()) spawn.values["viewpoint"] = Value::table();
   change.add(std::move(spawn), realm.name());

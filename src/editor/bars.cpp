@@ -206,6 +206,9 @@ std::string under_the_pointer(const Desk& desk) {
 }  // namespace
 
 void tool_rail(Desk& desk) {
+  constexpr float tools = static_cast<float>(Tool::entity) + 1;
+  const float side =
+      std::clamp(std::floor((ImGui::GetWindowHeight() - px(34)) / tools) - px(2), px(20), px(34));
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(0, 2));
   for (int number = 0; number <= static_cast<int>(Tool::entity); ++number) {
     const auto tool = static_cast<Tool>(number);
@@ -215,8 +218,9 @@ void tool_rail(Desk& desk) {
       ImGui::Dummy(px(0, 9));
     }
     const ToolCard& card = card_of(tool);
+    ImGui::SetCursorPosX(std::floor((ImGui::GetWindowWidth() - side) / 2));
     if (icon_button(card.glyph, card.name, card.keys, desk.tool == tool ? Look::chosen : Look::bare,
-                    px(34))) {
+                    side)) {
       take_up(desk, tool);
     }
   }

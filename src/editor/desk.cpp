@@ -144,7 +144,7 @@ void Desk::set_travel(Travel wanted) {
   if (const Entity found = find_avatar(world(), realm().id(), selected, vehicle))
     return embody(found);
   const auto ground =
-      pick_ground(world(), realm().id(), {stage.camera.eye(), stage.camera.forward()});
+      pick_anything(world(), realm().id(), {stage.camera.eye(), stage.camera.forward()});
   if (!ground) return toasts.add("Put some ground in the middle of the view first", tone::marked);
   submit(make_avatar(realm(), ground->point, stage.camera, vehicle),
          [embody](const Outcome& made) { embody(made.entities.at(0)); });

@@ -94,6 +94,7 @@ struct Desk {
   Tab tab = Tab::scene;
   std::string filter;
   std::optional<std::pair<std::size_t, std::uint64_t>> scrubbing;  // a branch and a tick
+  std::uint64_t checked = 0;  // the last world opened for which lost work was looked for
   std::shared_ptr<Dialog> dialog;
   Toasts toasts;
 };

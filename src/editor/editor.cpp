@@ -116,6 +116,7 @@ void run_frame(Desk& desk) {
   display.begin_frame(desk.travel == Travel::orbit && !desk.busy ? 0.25 : 0);
   try {
     desk.catch_up();
+    offer_recovery(desk);
     if (display.input().closing) quit(desk);
     if (!display.input().dropped.empty()) open_dropped(desk, display.input().dropped);
     lay_out(desk);
@@ -141,12 +142,6 @@ World run_editor(std::unique_ptr<Project> project, const WindowOptions& window,
   Orbit& camera = desk.stage.camera;
   camera.look = opening.look.value_or(camera.look);
   if (opening.eye) camera = Orbit::from(*opening.eye, camera.look);
-  // Work on a world that had no file would otherwise never be offered.
-  for (const Orphan& orphan : find_orphans(recovery_folder())) {
-    if (!desk.dialog && !desk.is_remote() &&
-        (orphan.source == desk.now->standing.source || orphan.source.empty()))
-      offer_recovery(desk, orphan);
-  }
   while (!desk.done) run_frame(desk);
   display.hide();
   desk.runner.stop().close();

@@ -98,8 +98,18 @@ void quit(Desk& desk) {
   unless_unsaved(desk, [&desk] { desk.done = true; });
 }
 
-void offer_recovery(Desk& desk, const Orphan& orphan) {
-  const auto body = [&desk, orphan] {
+void offer_recovery(Desk& desk) {
+  const Standing& standing = desk.now->standing;
+  if (desk.dialog || std::exchange(desk.checked, standing.opened) == standing.opened ||
+      standing.unsaved || desk.is_remote())
+    return;
+  const std::vector<Orphan> orphans = find_orphans(recovery_folder());
+  // Work on a world that had no file is offered as the editor starts, too.
+  const auto found = std::ranges::find_if(orphans, [&](const Orphan& it) {
+    return it.source == standing.source || (it.source.empty() && standing.opened == 1);
+  });
+  if (found == orphans.end()) return;
+  const auto body = [&desk, orphan = *found] {
     const std::string name = fs::path(orphan.source).filename().string();
     paragraph(fmt::format("The editor stopped {} with changes to {} that had not been saved.",
                           how_long_ago(orphan.written), name.empty() ? "an untitled world" : name),

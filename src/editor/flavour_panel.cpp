@@ -6,6 +6,7 @@
 #include "editor/fields.hpp"
 #include "editor/panels.hpp"
 #include "editor/parts.hpp"
+#include "formats/strings.hpp"
 
 namespace corrie::editor {
 namespace {
@@ -51,14 +52,19 @@ std::vector<std::string> users_in(std::string_view refusal) {
 
 void delete_flavour(Desk& desk) {
   const auto explain = [&desk, name = desk.flavour](const std::string& refusal) {
-    const std::vector<std::string> users = users_in(refusal);
+    std::vector<std::string> users = users_in(refusal);
+    for (std::string& user : users) {
+      const std::optional<double> id =
+          user.starts_with("entity ") ? parse_number(user.substr(7)) : std::nullopt;
+      if (id) user = title_of(desk.world(), Entity(static_cast<std::uint64_t>(*id)));
+    }
     if (users.empty()) return desk.toasts.add(refusal, tone::bad);
     open_dialog(desk, {"It is still in use", 440, [&desk, name, users] {
                          paragraph(fmt::format(
                              "The flavour {} cannot be deleted while it is used by:", name));
                          for (const std::string& user : users) {
                            paragraph("  •  " + user, tone::text);
-                           landmark(user);
+                           landmark("Used by " + user);
                          }
                          return answers(desk, {{"Close", Look::chosen}}) == 0;
                        }});

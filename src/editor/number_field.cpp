@@ -53,9 +53,9 @@ std::string shown_as(double value, const NumberRange& range, float width) {
         value == std::round(value) && std::abs(value) < (digits == 6 ? 1e10 : 1e4);
     text = is_whole ? fmt::format("{}{:.0f}{}", range.prefix, value, range.suffix)
                     : fmt::format("{}{:.{}g}{}", range.prefix, value, digits, range.suffix);
-    if (size_of(text).x <= width) break;
+    if (size_of(text).x <= width) return text;
   }
-  return text;
+  return std::abs(value) < 1 ? fmt::format("{:.2f}", std::abs(value) < 0.005 ? 0 : value) : text;
 }
 
 bool type_number(const std::string& id, double& value, const NumberRange& range, float width) {

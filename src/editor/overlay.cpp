@@ -8,6 +8,7 @@
 
 #include "editor/vectors.hpp"
 #include "formats/strings.hpp"
+#include "light/light.hpp"
 #include "water/current.hpp"
 #include "world/bodies.hpp"
 #include "world/state.hpp"
@@ -18,45 +19,37 @@ namespace {
 constexpr float no_value = std::numeric_limits<float>::quiet_NaN();
 constexpr std::size_t most_arrows = 2000;
 
-// Reads a layer a block at a time, and only where it is asked.
-class LayerCache {
- public:
-  LayerCache(const RealmView& realm, Layer layer)
-      : realm_(realm), layer_(layer), side_(layer == Layer::light ? chunk_side : block_side) {}
+// The corner of the block of that size in which a voxel lies.
+Int3 block_of(Int3 at, Int3 size) {
+  return {at.x / size.x * size.x, at.y / size.y * size.y, at.z / size.z * size.z};
+}
 
-  float operator[](Int3 at) {
-    if (last_ == nullptr || !last_->box().contains(at)) {
-      const Int3 low = {at.x / side_ * side_, at.y / side_ * side_, at.z / side_ * side_};
-      auto found = blocks_.find(low);
-      if (found == blocks_.end()) {
-        const Box box = Box{low, low + Int3{side_, side_, side_}}.clipped(realm_.bounds());
-        found = blocks_.emplace(low, realm_.layer<float>(layer_, box)).first;
-      }
-      last_ = &found->second;
-    }
-    return (*last_)[at];
-  }
-
- private:
-  RealmView realm_;
-  Layer layer_;
-  int side_;
-  std::map<Int3, View<float>> blocks_;
-  const View<float>* last_ = nullptr;
-};
+// Makes something for each block of a realm that is asked about, and for no other.
+template <class Make>
+auto by_blocks(const RealmView& realm, Int3 size, Make make) {
+  using Made = decltype(make(Box()));
+  return [=, made = std::map<Int3, Made>()](Int3 at) mutable -> const Made& {
+    const Int3 low = block_of(at, size);
+    const auto found = made.find(low);
+    if (found != made.end()) return found->second;
+    return made.emplace(low, make(Box{low, low + size}.clipped(realm.bounds()))).first->second;
+  };
+}
 
 class OverlayPainter {
  public:
-  OverlayPainter(const World& world, RealmId id, const Capture& truth)
+  OverlayPainter(const World& world, RealmId id, bool by_day, const Capture& truth)
       : world_(world),
         realm_(world.realm(id)),
         land_(*world.state().realms.at(id).realm),
+        by_day_(by_day),
         truth_(truth),
         values_(truth.depth.size(), no_value) {}
 
   void heat() {
-    LayerCache layer(realm_, Layer::heat);
-    sample(0.02, [&](Int3 at) { return layer[at]; });
+    auto block = by_blocks(realm_, {block_side, block_side, block_side},
+                           [&](const Box& box) { return realm_.layer<float>(Layer::heat, box); });
+    sample(0.02, [&](Int3 at) { return block(at)[at]; });
     auto [low, high] = extremes(initial_temperature);
     low = std::floor(std::min(low, high - 10));
     scale(low, std::ceil(high));
@@ -65,9 +58,20 @@ class OverlayPainter {
                fmt::format("{} K", std::ceil(high))};
   }
 
+  // The thickest that is overhead, below any roof. The air is in cells, so one column stands for
+  // each.
   void vapour() {
-    LayerCache layer(realm_, Layer::vapour);
-    sample(-1.2, [&](Int3 at) { return layer[at]; });
+    auto column = by_blocks(realm_, {cell_side, realm_.size().y, cell_side}, [&](const Box& box) {
+      const Box one = {box.low, {box.low.x + 1, box.high.y, box.low.z + 1}};
+      std::vector<float> most = realm_.layer<float>(Layer::vapour, one).values();
+      const std::vector<Units> solid = realm_.layer(Layer::solid, one).values();
+      for (std::size_t y = most.size() - 1; y-- > 0;) {
+        const bool is_under_a_roof = solid[y] == 0 && solid[y + 1] > 0;
+        if (!is_under_a_roof) most[y] = std::max(most[y], most[y + 1]);
+      }
+      return most;
+    });
+    sample(0, [&](Int3 at) { return column(at)[at.y]; });
     const double high = std::max(extremes(0).second, 10.);
     scale(0, high);
     legend_ = {{{150, 118, 72}, {226, 218, 190}, {110, 198, 192}, {14, 96, 150}},
@@ -76,14 +80,17 @@ class OverlayPainter {
   }
 
   void light() {
-    LayerCache layer(realm_, Layer::light);
+    auto stack = by_blocks(realm_, {chunk_side, realm_.size().y, chunk_side},
+                           [&](const Box& box) { return Light(land_.terrain(), box); });
+    const double day = by_day_ ? 1 : daylight(realm_.climate(), realm_.tick(), realm_.tick_rate());
     sample(-0.05, [&](Int3 at) {
       const Int3 above = at + Int3{0, at.y + 1 < realm_.size().y ? 1 : 0, 0};
-      return layer[at] > 0 ? layer[at] : layer[above];  // the ground may fill part of its voxel
+      const double own = stack(at).brightness(at, day);  // the ground may fill part of its voxel
+      return static_cast<float>(own > 0 ? own : stack(at).brightness(above, day));
     });
     legend_ = {{{16, 10, 48}, {104, 40, 122}, {226, 104, 66}, {252, 240, 160}},
-               realm_.climate().sun > 0 ? "dark" : "dark: it has no sun",
-               "full"};
+               "dark",
+               by_day_ ? "full, as at noon" : "full"};
   }
 
   void flow() {
@@ -176,10 +183,9 @@ class OverlayPainter {
       const Vec3 ray = truth_.camera.ray(column + 0.5, row + 0.5);
       const Vec3 at = (truth_.camera.eye + ray * truth_.depth[pixel]) * (1 / side) + ray * behind;
       const Int3 voxel = floor_of(at);
-      const Box nearest = {{std::clamp(voxel.x, 0, bounds.high.x - 1),
-                            std::clamp(voxel.y, 0, bounds.high.y - 1),
-                            std::clamp(voxel.z, 0, bounds.high.z - 1)}};
-      values_[pixel] = read(nearest.low);
+      values_[pixel] = read(Int3{std::clamp(voxel.x, 0, bounds.high.x - 1),
+                                 std::clamp(voxel.y, 0, bounds.high.y - 1),
+                                 std::clamp(voxel.z, 0, bounds.high.z - 1)});
     }
   }
 
@@ -235,6 +241,7 @@ class OverlayPainter {
   const World& world_;
   RealmView realm_;
   const Realm& land_;
+  bool by_day_;
   const Capture& truth_;
   std::vector<float> values_;  // of each pixel; from 0 to 1 once they are scaled
   Legend legend_;
@@ -243,13 +250,13 @@ class OverlayPainter {
 
 }  // namespace
 
-Annotation paint_overlay(Overlay overlay, const World& intact, RealmId realm, const Capture& truth,
-                         Image& image) {
+Annotation paint_overlay(Overlay overlay, const World& intact, RealmId realm, bool by_day,
+                         const Capture& truth, Image& image) {
   if (overlay == Overlay::none) return {};
   constexpr std::array painters = {&OverlayPainter::heat,     &OverlayPainter::vapour,
                                    &OverlayPainter::flow,     &OverlayPainter::light,
                                    &OverlayPainter::contacts, &OverlayPainter::awake};
-  OverlayPainter painter(intact, realm, truth);
+  OverlayPainter painter(intact, realm, by_day, truth);
   (painter.*painters.at(static_cast<std::size_t>(overlay) - 1))();
   return std::move(painter).finish(image);
 }

@@ -33,7 +33,8 @@ struct Annotation {
 };
 
 // The capture is of the same shot as the image, at any size. `intact` is the world before a cut.
-Annotation paint_overlay(Overlay overlay, const World& intact, RealmId realm, const Capture& truth,
-                         Image& image);
+// With `by_day`, the light is that of noon, whatever the hour and the climate.
+Annotation paint_overlay(Overlay overlay, const World& intact, RealmId realm, bool by_day,
+                         const Capture& truth, Image& image);
 
 }  // namespace corrie::editor

@@ -43,7 +43,8 @@ void save(Desk& desk, bool anew, const std::function<void()>& then = {});
 void export_scene(Desk& desk);
 void unless_unsaved(Desk& desk, const std::function<void()>& then);
 void quit(Desk& desk);
-void offer_recovery(Desk& desk, const Orphan& orphan);
+// Once for each world that is opened.
+void offer_recovery(Desk& desk);
 void show_banner(Desk& desk);
 
 // menus.cpp

@@ -6,6 +6,8 @@
 #include "editor/panels.hpp"
 #include "editor/parts.hpp"
 #include "editor/picking.hpp"
+#include "formats/strings.hpp"
+#include "world/state.hpp"
 
 namespace corrie::editor {
 namespace {
@@ -66,6 +68,25 @@ void use_placer(Desk& desk, bool clicked) {
     desk.stage.caption(at + Vec3{0, 2 * size, 0}, desk.flavour, tone::text);
     if (clicked) desk.submit_and_select(place_entity(realm, desk.flavour, at));
   }
+}
+
+// A realm with no ground would otherwise look like nothing at all.
+void show_bare_floor(const Desk& desk) {
+  const RealmView realm = desk.realm();
+  if (realm.streams() ||
+      desk.world().state().realms.at(realm.id()).realm->terrain().solid_voxels() > 0)
+    return;
+  const Vec3 size = real(realm.size()) * realm.voxel_size();
+  const double step = round_step_below(size == Vec3() ? desk.stage.camera.distance / 5
+                                                      : std::max(size.x, size.z) / 6);
+  const Vec3 low = size == Vec3() ? Vec3{-10, 0, -10} * step : Vec3(),
+             high = size == Vec3() ? low * -1 : size;
+  const ImU32 colour = shade(0xffffff, 45);
+  for (int at = 1; low.x + at * step < high.x; ++at)
+    desk.stage.line({low.x + at * step, 0, low.z}, {low.x + at * step, 0, high.z}, colour, 1);
+  for (int at = 1; low.z + at * step < high.z; ++at)
+    desk.stage.line({low.x, 0, low.z + at * step}, {high.x, 0, low.z + at * step}, colour, 1);
+  desk.stage.box(low, high, shade(0xffffff, 110));
 }
 
 void use_tool(Desk& desk) {
@@ -143,6 +164,7 @@ void toggle_cut(Desk& desk) {
 
 void use_stage(Desk& desk) {
   desk.pointed.reset();
+  show_bare_floor(desk);
   if (keys_are_free() && desk.display.input().pressed("Escape") && !desk.grip) {
     if (desk.travel == Travel::orbit && desk.tool == Tool::select) desk.selected = {};
     desk.travel != Travel::orbit ? desk.set_travel(Travel::orbit) : take_up(desk, Tool::select);

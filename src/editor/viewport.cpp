@@ -31,8 +31,7 @@ bool same_but_for_the_world(const Outlook& a, const Outlook& b) {
 // A renderer, which is made when it is first needed.
 class Easel {
  public:
-  Easel(RendererOptions options, bool draws_a_film)
-      : options_(std::move(options)), draws_a_film_(draws_a_film) {}
+  explicit Easel(RendererOptions options) : options_(std::move(options)) {}
 
   Renderer& renderer() {
     if (!renderer_) renderer_.emplace(options_);
@@ -46,11 +45,17 @@ class Easel {
     shot.eye = outlook.camera.eye();
     shot.look = outlook.camera.look;
     shot.field_of_view = outlook.camera.field_of_view;
-    shot.follows = draws_a_film_;
+
     Quality::lower(shot, level);
     picture.rough = level != Quality::best;
     picture.realm = outlook.world->realm(shot.realm).id();
     picture.shown = outlook.world;
+    // A frame of a film may keep the last one's streams and cloud, which will do unless it is to
+    // stay up.
+    shot.follows =
+        last != nullptr && last->shown && last->realm == picture.realm &&
+        last->shown->realm(last->realm).size() == outlook.world->realm(picture.realm).size() &&
+        (picture.rough || last->outlook.world->tick() < outlook.world->tick());
     if (outlook.cut) {
       const bool is_made = last != nullptr && last->shown && last->outlook.world == outlook.world &&
                            last->outlook.cut == outlook.cut && last->realm == picture.realm;
@@ -77,14 +82,13 @@ class Easel {
   void annotate(Picture& picture, Shot shot) {
     const Terrain& terrain = picture.shown->state().realms.at(picture.realm).realm->terrain();
     shot.terrain = mesh::style_for(terrain, shot.terrain);
-    picture.annotation =
-        paint_overlay(picture.outlook.overlay, *picture.outlook.world, picture.realm,
-                      renderer().capture(*picture.shown, shot), picture.image);
+    picture.annotation = paint_overlay(picture.outlook.overlay, *picture.outlook.world,
+                                       picture.realm, shot.hour.has_value(),
+                                       renderer().capture(*picture.shown, shot), picture.image);
   }
 
   RendererOptions options_;
   std::optional<Renderer> renderer_;
-  bool draws_a_film_;
 };
 
 }  // namespace
@@ -132,7 +136,7 @@ bool Viewport::finished() const {
 }
 
 void Viewport::draft() {
-  Easel easel(options_, true);
+  Easel easel(options_);
   std::optional<Quality> quality;
   std::unique_lock hold(mutex_);
   for (;;) {
@@ -163,7 +167,7 @@ void Viewport::draft() {
 void Viewport::refine() {
   // On Linux this is the thread's own, and passes to those that a software driver starts from it.
   ::setpriority(PRIO_PROCESS, ::gettid(), ::getpriority(PRIO_PROCESS, 0) + 5);
-  Easel easel(options_, false);
+  Easel easel(options_);
   std::unique_lock hold(mutex_);
   for (;;) {
     changed_.wait(hold,

@@ -107,7 +107,8 @@ void GroundView::add_to(draw::Frame& frame, const Viewing& viewing, const Relief
   ground_from_ = hash;
 
   const std::uint64_t tick = viewing.realm.tick();
-  const bool recent = frame.follows && tick - streams_tick_ < ticks_between_streams && streams_;
+  const bool recent =
+      frame.follows && tick - streams_tick_ < ticks_between_streams && streams_from_ != 0;
   if (!wet || relief.style() != TerrainStyle::smooth) {
     streams_ = nullptr;
     streams_from_ = 0;

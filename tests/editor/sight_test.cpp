@@ -98,6 +98,12 @@ TEST(Viewport, OverlaysShowWhereThingsAreHotMovingAndTouching) {
   EXPECT_GT(hot.x, hot.z + 40);
   EXPECT_GT(cool.z, cool.x + 40);
 
+  World damp = small_yard();
+  damp.apply(Humidify{{{24, 10, 0}, {40, 14, 12}}, 90});
+  const auto vapour = finished_picture(viewport, damp, {.overlay = Overlay::vapour});
+  EXPECT_GT(colour_at(*vapour, {30, 4, 6}).z, colour_at(*vapour, {30, 4, 6}).x + 40);
+  EXPECT_GT(colour_at(*vapour, {8, 4, 18}).x, colour_at(*vapour, {8, 4, 18}).z + 20);
+
   const std::vector<Arrow> flow =
       finished_picture(viewport, world, {.overlay = Overlay::flow})->annotation.arrows;
   ASSERT_FALSE(flow.empty());

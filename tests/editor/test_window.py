@@ -133,7 +133,7 @@ def test_a_flavour_is_derived_changed_spawned_saved_and_reopened(view):
     assert window.click("Place", (17, 4, 4))["entities"] == 1
 
     window.click("Delete flavour")
-    assert "entity 1" in window.until(dialog="It is still in use")["places"]
+    assert "Used by anvil 1" in window.until(dialog="It is still in use")["places"]
     window.press("Escape", "w")
     tip = np.array(window.until(drawn=True)["places"]["Handle Z"])
     window.drag(tip, np.add(tip, (0, 30)))
