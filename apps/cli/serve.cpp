@@ -50,7 +50,7 @@ ServerOptions server_options(const ServeRequest& request) {
   options.assets = request.assets;
   const char* const inherited = std::getenv("CORRIE_TOKEN");
   if (request.token || inherited != nullptr) {
-    options.grants.push_back({request.token ? *request.token : inherited, Permission::admin});
+    options.tokens.push_back({request.token ? *request.token : inherited, Permission::admin});
   }
   options.on_warning = [](const std::string& message) { tell("warning", message); };
   return options;

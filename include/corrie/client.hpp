@@ -48,6 +48,9 @@ struct Answer {
   std::uint64_t batch = 0;        // as send() numbered it; zero for one that was posted
   std::string error;              // empty if it landed, and has been saved
   std::vector<Outcome> outcomes;  // one for each command, if so
+  // As in HTTP. After 429 or 503 nothing landed, and it is safe to send them again. 504 is for a
+  // lost connection, when they may have, and 507 for those that landed but could not be saved.
+  int status = 200;
 };
 
 class Client {

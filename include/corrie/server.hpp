@@ -50,33 +50,33 @@ struct Replication {
 };
 
 struct ServerLimits {
-  std::size_t body = 1 << 20;  // bytes in a request or a message
+  std::size_t body_bytes = 1 << 20;  // of a request or a message
   std::size_t connections = 1024;
-  std::size_t rate = 1000;      // requests and messages a second, for each token
-  std::size_t work = 1 << 22;   // voxels, or their like, that one request may ask for
-  std::size_t ticks = 100'000;  // that one request may step
-  std::size_t forks = 16;       // at a time
-  std::size_t log = 256 << 20;  // bytes of commands, after which the history begins afresh
-  double timeout = 15;          // seconds for which a client may stall
+  std::size_t requests_a_second = 1000;  // or messages, for each token
+  std::size_t work = 1 << 24;            // voxels, or their like, that one request may ask for
+  std::size_t ticks = 100'000;           // that one request may step
+  std::size_t forks = 16;                // at a time
+  std::size_t log_bytes = 256 << 20;     // of commands, after which the history begins afresh
+  double timeout_seconds = 15;           // for which a client may stall
 };
 
 struct ServerOptions {
-  std::string address = "127.0.0.1";  // any that is not loopback needs grants
+  std::string address = "127.0.0.1";  // any that is not loopback needs tokens
   std::uint16_t port = 7420;          // zero for any that is free
-  bool paused = false;
-  std::uint64_t autosave = 200;  // ticks; zero saves only for commands, and at the end
-  std::filesystem::path assets;  // the one folder whose files a command may name
+  bool paused = false;                // it also is if /v1/pause left the saved world so
+  std::uint64_t autosave = 200;       // ticks; zero saves only for commands, and at the end
+  std::filesystem::path assets;       // the one folder whose files a command may name
 
-  std::vector<Grant> grants;         // with none, whoever can connect is an admin
+  std::vector<Grant> tokens;         // with none, whoever can connect is an admin
   std::vector<std::string> hosts;    // other names that it goes by, as behind a proxy
   std::vector<std::string> origins;  // of the web pages that may use it
   PlayerRules players;
   ServerLimits limits;
 
   Replication replication;
-  std::map<std::string, Replication> realms;  // in its place, by a realm's name or else its tag
+  std::map<std::string, Replication> realm_replication;  // in its place, by name or else by tag
 
-  // For a tick, a save or a post that fails. It is called on the server's threads, one at a time.
+  // Such as for a tick or a save that fails. It is called on the server's threads, one at a time.
   std::function<void(const std::string& message)> on_warning;
 };
 

@@ -27,7 +27,8 @@ std::string commands_json(const std::vector<Command>& commands) {
 Answer answer_from(const wire::Answer& message) {
   const Value body = parse_json(wire::text_of(message.body()), "an answer");
   const Reader keys(body, "an answer");
-  if (const auto error = keys.find("error")) return {message.batch(), error->string()};
+  if (const auto error = keys.find("error"))
+    return {message.batch(), error->string(), {}, message.status()};
   Answer answer = {message.batch()};
   for (const Reader& result : keys["results"].items()) {
     Outcome& outcome = answer.outcomes.emplace_back();
@@ -101,7 +102,7 @@ class Client::Connection {
     const std::string json = commands_json(commands);
     const std::uint64_t batch = answered ? ++batches_ : 0;
     if (!connected) {
-      keep_latest(answers, {batch, "not sent, since " + lost_because_});
+      keep_latest(answers, {batch, "not sent, since " + lost_because_, {}, 503});
       return batch;
     }
     if (answered) unanswered_.insert(batch);
@@ -142,7 +143,8 @@ class Client::Connection {
     retry_at_ = net::Clock::now() + net::seconds(retry_after_);
     retry_after_ = std::min(2 * retry_after_, slowest_retry);
     for (const std::uint64_t batch : std::exchange(unanswered_, {})) {
-      keep_latest(answers, {batch, lost_because_ + "; the commands may or may not have landed"});
+      keep_latest(answers,
+                  {batch, lost_because_ + "; the commands may or may not have landed", {}, 504});
     }
   }
 

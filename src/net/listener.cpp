@@ -40,10 +40,13 @@ std::string in_url(const asio::ip::address& address) {
 
 struct Listener::Port {
   void accept();
+  void note(const Eviction& stranger);
+  bool make_room();
 
   Caps caps;
   Load load;
   Receptionist receptionist;
+  std::deque<Eviction::weak_type> strangers;  // oldest first
   asio::io_context context{1};
   asio::basic_socket_acceptor<asio::ip::tcp, Executor> acceptor{context.get_executor()};
   asio::ip::tcp::endpoint endpoint;
@@ -59,8 +62,15 @@ class Listener::Exchange : public std::enable_shared_from_this<Exchange> {
         socket_(std::move(socket)),
         deadline_(socket_.get_executor()),
         connection_(port.load.connections),
+        known_(port.load.known),
         unsent_(port.load.unsent) {
     connection_.add(1);
+  }
+
+  void start() {
+    eviction_ = std::make_shared<std::function<void()>>([this] { close(); });
+    port_.note(eviction_);
+    read_head();
   }
 
   void read_head() {
@@ -77,7 +87,7 @@ class Listener::Exchange : public std::enable_shared_from_this<Exchange> {
     if (response.body.size() > large_response && port_.load.unsent > most_unsent) {
       response = error_response(429, "too much is waiting for slow clients to read it");
     }
-    const bool again = parser_ && parser_->is_done() && parser_->keep_alive();
+    const bool again = reception_.known && parser_ && parser_->is_done() && parser_->keep_alive();
     head_ = fmt::format(
         "HTTP/1.1 {} {}\r\nContent-Type: {}\r\nContent-Length: {}\r\nConnection: {}\r\n"
         "Cache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\n",
@@ -107,9 +117,13 @@ class Listener::Exchange : public std::enable_shared_from_this<Exchange> {
     deadline_.expires_after(seconds(time));
     deadline_.async_wait([weak = weak_from_this()](Failure cancelled) {
       const auto self = weak.lock();
-      boost::system::error_code ignored;
-      if (self && !cancelled) self->socket_.close(ignored);
+      if (self && !cancelled) self->close();
     });
+  }
+
+  void close() {
+    boost::system::error_code ignored;
+    socket_.close(ignored);
   }
 
   void write(Step next) {
@@ -146,7 +160,10 @@ class Listener::Exchange : public std::enable_shared_from_this<Exchange> {
       for (char& letter : name) letter |= letter >= 'A' && letter <= 'Z' ? 'a' - 'A' : 0;
       request.headers.emplace_back(std::move(name), field.value());
     }
+    known_.add(1 - known_.own());  // so that it counts itself
     reception_ = port_.receptionist(request);
+    if (reception_.known) eviction_.reset();
+    if (!reception_.known) known_.add(-1);
     if (reception_.response) return respond(*reception_.response);
     if (reception_.open) return upgrade();
     if (!beast::iequals(head[http::field::expect], "100-continue")) return read_body();
@@ -170,7 +187,7 @@ class Listener::Exchange : public std::enable_shared_from_this<Exchange> {
 
   void upgrade() {
     const auto pipe = std::make_shared<Pipe>(std::move(socket_), port_.load);
-    pipe->watch(port_.caps.timeout);
+    port_.note(pipe->watch(port_.caps.timeout));
     pipe->stream().async_accept(parser_->get(), [pipe, open = reception_.open](Failure failure) {
       failure ? pipe->end() : pipe->start(open(pipe));
     });
@@ -190,7 +207,8 @@ class Listener::Exchange : public std::enable_shared_from_this<Exchange> {
   Port& port_;
   Socket socket_;
   Timer deadline_;
-  Share connection_, unsent_;
+  Share connection_, known_, unsent_;
+  Eviction eviction_;
   beast::flat_buffer buffer_{4 * longest_head};
   std::optional<http::request_parser<http::string_body>> parser_;
   Reception reception_;
@@ -210,10 +228,28 @@ void Listener::Port::accept() {
     boost::system::error_code ignored;
     socket.set_option(asio::ip::tcp::no_delay(true), ignored);
     const auto exchange = std::make_shared<Exchange>(std::move(socket), *this);
-    if (others < caps.connections) return exchange->read_head();
+    if (others < caps.connections || make_room()) return exchange->start();
     exchange->respond(error_response(
         429, fmt::format("the server has its limit of {} connections", caps.connections)));
   });
+}
+
+void Listener::Port::note(const Eviction& stranger) {
+  if (strangers.size() > 2 * caps.connections) {
+    std::erase_if(strangers, [](const auto& each) { return each.expired(); });
+  }
+  strangers.push_back(stranger);
+}
+
+bool Listener::Port::make_room() {
+  while (!strangers.empty()) {
+    const Eviction oldest = strangers.front().lock();
+    strangers.pop_front();
+    if (!oldest) continue;
+    (*oldest)();
+    return true;
+  }
+  return false;
 }
 
 std::optional<std::string> Request::header(std::string_view name) const {
@@ -289,6 +325,10 @@ std::string Listener::authority() const {
 
 std::size_t Listener::connections() const {
   return port_->load.connections;
+}
+
+std::size_t Listener::known() const {
+  return port_->load.known;
 }
 
 std::size_t Listener::unsent() const {

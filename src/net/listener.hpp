@@ -44,6 +44,9 @@ struct Reception {
   std::function<void(std::string body, Respond respond)> serve;
   std::function<Receiver(std::weak_ptr<Peer> peer)> open;  // only for an upgrade
   Headers headers;                                         // for whatever response comes of it
+  // Whether it has shown who it is. A stranger gets one response, and gives way when the server is
+  // full.
+  bool known = false;
 };
 using Receptionist = std::function<Reception(const Request&)>;
 
@@ -72,6 +75,7 @@ class Listener {
   [[nodiscard]] std::uint16_t port() const;
   [[nodiscard]] std::string authority() const;  // such as "127.0.0.1:7420"
   [[nodiscard]] std::size_t connections() const;
+  [[nodiscard]] std::size_t known() const;   // those of them that are not strangers
   [[nodiscard]] std::size_t unsent() const;  // bytes, of all of them
   // Whether so much waits for slow readers that nothing large should be added.
   [[nodiscard]] bool congested() const;

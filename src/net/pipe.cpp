@@ -18,6 +18,7 @@ Pipe::Pipe(Socket socket, Load& load)
     : stream_(std::move(socket)),
       watchdog_(stream_.get_executor()),
       connection_(load.connections),
+      known_(load.known),
       unsent_(load.unsent) {
   connection_.add(1);
   stream_.binary(true);
@@ -37,10 +38,11 @@ void Pipe::start(Receiver receiver) {
   write();
 }
 
-void Pipe::watch(double timeout) {
+Eviction Pipe::watch(double timeout) {
   timeout_ = timeout;
   stranger_since_ = Clock::now();
   check_later();
+  return eviction_ = std::make_shared<std::function<void()>>([this] { end(); });
 }
 
 void Pipe::check_later() {
@@ -56,6 +58,8 @@ void Pipe::check_later() {
 
 void Pipe::admit(std::size_t longest_message) {
   stranger_since_.reset();
+  eviction_.reset();
+  known_.add(1 - known_.own());
   stream_.read_message_max(longest_message);
 }
 

@@ -45,8 +45,11 @@ class Share {
 };
 
 struct Load {
-  std::atomic<std::int64_t> connections = 0, unsent = 0;
+  std::atomic<std::int64_t> connections = 0, known = 0, unsent = 0;
 };
+
+// Ends the connection that holds it, which lets go of it once it is known.
+using Eviction = std::shared_ptr<std::function<void()>>;
 
 class Pipe final : public Peer, public std::enable_shared_from_this<Pipe> {
  public:
@@ -56,7 +59,7 @@ class Pipe final : public Peer, public std::enable_shared_from_this<Pipe> {
   [[nodiscard]] auto& stream() { return stream_; }
   void start(Receiver receiver);
   // From now on it ends if it goes so long without being admitted, or with a write that is stuck.
-  void watch(double timeout);
+  Eviction watch(double timeout);
   void end();
 
   void send(Bytes message) override;
@@ -73,7 +76,8 @@ class Pipe final : public Peer, public std::enable_shared_from_this<Pipe> {
 
   beast::websocket::stream<Socket, /*deflateSupported=*/false> stream_;
   Timer watchdog_;
-  Share connection_, unsent_;
+  Share connection_, known_, unsent_;
+  Eviction eviction_;
   Receiver receiver_;
   beast::flat_buffer inbox_;
   std::deque<Bytes> outbox_;

@@ -36,7 +36,7 @@ Box Columns::voxels_of(const Area& area) const {
 }
 
 const Replication& replication_of(const RealmView& realm, const ServerOptions& options) {
-  const auto& own = options.realms;
+  const auto& own = options.realm_replication;
   if (const auto named = own.find(realm.name()); named != own.end()) return named->second;
   for (const std::string& tag : realm.tags()) {
     if (const auto tagged = own.find(tag); tagged != own.end()) return tagged->second;

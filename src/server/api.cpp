@@ -12,7 +12,7 @@ Api::Api(const ServerOptions& options, Gate& gate, const net::Listener& listener
       host_(host),
       relay_(relay),
       clerk_(clerk),
-      door_(gate, relay, clerk, host),
+      door_(listener, gate, relay, clerk, host),
       forks_(options),
       routes_(server_routes()) {
   for (const Route& route : world_routes()) {
@@ -24,29 +24,34 @@ Api::Api(const ServerOptions& options, Gate& gate, const net::Listener& listener
 }
 
 net::Reception Api::receive(const net::Request& request) {
-  net::Headers headers;
   net::Reception reception;
   try {
-    reception = screen(request, headers);
+    screen(request, reception);
   } catch (const std::exception& failure) {
     reception.response = refusing(failure);
     ++responses_[status_of(failure) < 500 ? 1 : 2];
   }
-  reception.headers = std::move(headers);
+
   return reception;
 }
 
-net::Reception Api::screen(const net::Request& request, net::Headers& headers) {
+void Api::screen(const net::Request& request, net::Reception& reception) {
+  net::Headers& headers = reception.headers;
   headers = gate_.check_source(request);
   if (request.method == "OPTIONS" && !headers.empty()) {  // a browser asks on behalf of a page
     headers.emplace_back("Access-Control-Allow-Methods", "GET, POST, DELETE");
     headers.emplace_back("Access-Control-Allow-Headers", "Authorization, Content-Type");
-    return {json_response(Value::table())};
+    reception.response = json_response(Value::table());
+    return;
   }
   Exchange exchange = {Parameters(request.target)};
   const Route& route = route_for(request.method, exchange.parameters, headers);
-  if (route.clearance != Clearance::anyone) {
-    exchange.account = &gate_.admit(token_in(request));
+  const bool joins = route.path == "/v1/session" && request.upgrade;  // its Join is charged
+  if (route.clearance == Clearance::anyone) {
+    reception.known = !joins && gate_.greet(token_in(request), listener_.known()) != nullptr;
+  } else {
+    exchange.account = &gate_.admit(token_in(request), listener_.known());
+    reception.known = true;
     const Permission has = exchange.account->grant().permission;
     const Clearance own = has == Permission::watch ? Clearance::watchers : Clearance::players;
     if (has != Permission::admin && route.clearance != own) {
@@ -56,16 +61,17 @@ net::Reception Api::screen(const net::Request& request, net::Headers& headers) {
     }
   }
   exchange.parameters.allow(route.keys);
-  if (route.path == "/v1/session" && request.upgrade) {
-    return {.open = [this, token = token_in(request)](std::weak_ptr<net::Peer> peer) {
+  if (joins) {
+    reception.open = [this, token = token_in(request)](std::weak_ptr<net::Peer> peer) {
       return door_.open(std::move(peer), token);
-    }};
+    };
+    return;
   }
   if (route.method != "POST" && (request.header("transfer-encoding") ||
                                  request.header("content-length").value_or("0") != "0")) {
     throw Error(route.method + " takes no body");
   }
-  return {.serve = [this, &route, exchange](std::string body, net::Respond respond) mutable {
+  reception.serve = [this, &route, exchange](std::string body, net::Respond respond) mutable {
     exchange.body = std::move(body);
     const net::Respond counted = [this, send = std::move(respond)](net::Response response) {
       ++responses_[response.status < 400 ? 0 : response.status < 500 ? 1 : 2];
@@ -79,7 +85,7 @@ net::Reception Api::screen(const net::Request& request, net::Headers& headers) {
     } catch (const std::exception& failure) {
       counted(refusing(failure));
     }
-  }};
+  };
 }
 
 const Api::Route& Api::route_for(const std::string& method, Parameters& parameters,
@@ -114,7 +120,6 @@ std::string Api::metrics() const {
 }
 
 void Api::stop() {
-  forks_.drop_all();
   for (Worker* worker : {&stepper_, &painter_, &reader_}) worker->stop();
 }
 

@@ -44,11 +44,12 @@ class Api {
   [[nodiscard]] std::vector<Route> server_routes();
   const Route& route_for(const std::string& method, Parameters& parameters,
                          net::Headers& headers) const;
-  net::Reception screen(const net::Request& request, net::Headers& headers);
+  void screen(const net::Request& request, net::Reception& reception);
 
   [[nodiscard]] Handler reading(Worker& worker, std::function<net::Response(const Question&)> read);
   void give_commands(Exchange& exchange);
   void step(Exchange& exchange);
+  void step_fork(const std::string& fork, std::uint64_t ticks, const net::Respond& respond);
   void pause(Exchange& exchange, bool paused);
   [[nodiscard]] net::Response index() const;
   [[nodiscard]] net::Response health() const;

@@ -16,6 +16,10 @@ net::Response response_to(const Receipt& receipt) {
                                : net::error_response(receipt.status, receipt.error);
 }
 
+net::Response sum_up(const World& world) {
+  return {200, summary_json(world.summary())};
+}
+
 // Responds with what the worker makes, or with why it could not.
 void delegate(Worker& worker, const net::Respond& respond, std::function<net::Response()> make) {
   try {
@@ -149,25 +153,34 @@ void Api::step(Exchange& exchange) {
   if (ticks > options_.limits.ticks) {
     throw Refusal(413, fmt::format("one request may step {} ticks", options_.limits.ticks));
   }
-  const auto sum_up = [](const World& world) {
-    return net::Response{200, summary_json(world.summary())};
-  };
   if (const auto fork = exchange.parameters.find("fork")) {
-    return delegate(stepper_, exchange.respond,
-                    [this, fork, ticks, sum_up] { return sum_up(*forks_.step(*fork, ticks)); });
+    return stepper_.post(
+        [this, fork, ticks, respond = exchange.respond] { step_fork(*fork, ticks, respond); });
   }
-  host_.step(ticks, [this, sum_up, respond = exchange.respond](const Receipt& receipt) {
+  host_.step(ticks, [this, respond = exchange.respond](const Receipt& receipt) {
     if (receipt.status != 200) return respond(response_to(receipt));
-    delegate(reader_, respond, [sum_up, world = receipt.world] { return sum_up(*world); });
+    delegate(reader_, respond, [world = receipt.world] { return sum_up(*world); });
   });
+}
+
+// It goes to the back of the queue after each slice, so that forks take turns.
+void Api::step_fork(const std::string& fork, std::uint64_t ticks, const net::Respond& respond) {
+  try {
+    const WorldPtr world = forks_.step_a_while(fork, ticks);
+    if (ticks == 0) return respond(sum_up(*world));
+    stepper_.resume([this, fork, ticks, respond] { step_fork(fork, ticks, respond); });
+  } catch (const std::exception& failure) {
+    respond(refusing(failure));
+  }
 }
 
 void Api::pause(Exchange& exchange, bool paused) {
   small_body(exchange.body, {});
-  host_.pause(paused, [paused, respond = exchange.respond](const Receipt& receipt) {
-    respond(receipt.status == 200 ? json_response({{"paused", paused}, {"tick", receipt.tick}})
-                                  : response_to(receipt));
-  });
+  host_.pause(
+      paused, /*lasting=*/true, [paused, respond = exchange.respond](const Receipt& receipt) {
+        respond(receipt.status == 200 ? json_response({{"paused", paused}, {"tick", receipt.tick}})
+                                      : response_to(receipt));
+      });
 }
 
 net::Response Api::index() const {
@@ -185,6 +198,10 @@ net::Response Api::index() const {
 
 net::Response Api::health() const {
   if (host_.unsaved()) return net::error_response(503, "the world cannot be saved");
+  constexpr double stuck = 5;  // seconds
+  if (const double busy = host_.busy_for(); busy > stuck) {
+    return net::error_response(503, fmt::format("one tick has taken {:.0f} seconds so far", busy));
+  }
   return json_response(
       {{"status", "ok"}, {"tick", host_.world()->tick()}, {"paused", host_.paused()}});
 }

@@ -36,22 +36,25 @@ Grant read_grant(const Reader& table) {
 }
 
 void read_limits(const Reader& table, ServerLimits& limits) {
-  table.allow({"body", "connections", "rate", "work", "ticks", "forks", "log", "timeout"});
+  table.allow({"body_bytes", "connections", "requests_a_second", "work", "ticks", "forks",
+               "log_bytes", "timeout_seconds"});
   const auto read = [&](std::string_view name, std::size_t& limit, std::int64_t least) {
     if (const auto key = table.find(name)) limit = key->integer(least, std::int64_t{1} << 50);
   };
-  read("body", limits.body, 1);
+  read("body_bytes", limits.body_bytes, 1);
   read("connections", limits.connections, 1);
-  read("rate", limits.rate, 1);
+  read("requests_a_second", limits.requests_a_second, 1);
   read("work", limits.work, 1);
   read("ticks", limits.ticks, 0);
   read("forks", limits.forks, 0);
-  read("log", limits.log, 0);
-  if (const auto key = table.find("timeout")) limits.timeout = key->positive(longest_timeout);
+  read("log_bytes", limits.log_bytes, 0);
+  if (const auto key = table.find("timeout_seconds"))
+    limits.timeout_seconds = key->positive(longest_timeout);
 }
 
-Replication read_replication(const Reader& table, Replication replication) {
-  table.allow({"radius", "every", "precision", "layers", "hidden"});
+Replication read_replication(const Reader& table, Replication replication, Names keys = {}) {
+  keys.insert(keys.end(), {"radius", "every", "precision", "layers", "hidden"});
+  table.allow(keys);
   if (const auto key = table.find("radius")) replication.radius = key->integer(1, widest_radius);
   if (const auto key = table.find("every")) replication.every = key->integer(1, 1'000'000);
   if (const auto key = table.find("precision")) replication.precision = key->number(0);
@@ -98,12 +101,12 @@ ServerOptions read_configuration(const std::filesystem::path& file) {
   if (!is_document(file)) throw Error(file.string() + ": a configuration is .toml or .json");
   const Value document = read_document(file);
   const Reader root(document, "the configuration");
-  root.allow({"hosts", "origins", "tokens", "players", "limits", "replication", "realms"});
+  root.allow({"hosts", "origins", "tokens", "players", "limits", "replication"});
   ServerOptions options;
   read_texts(root, "hosts", options.hosts);
   read_texts(root, "origins", options.origins);
   if (const auto tokens = root.find("tokens")) {
-    for (const Reader& each : tokens->items()) options.grants.push_back(read_grant(each));
+    for (const Reader& each : tokens->items()) options.tokens.push_back(read_grant(each));
   }
   if (const auto table = root.find("players")) {
     table->allow({"controls", "commands", "top_speed"});
@@ -112,11 +115,12 @@ ServerOptions read_configuration(const std::filesystem::path& file) {
     if (const auto key = table->find("top_speed")) options.players.top_speed = key->number(0);
   }
   if (const auto table = root.find("limits")) read_limits(*table, options.limits);
-  if (const auto table = root.find("replication"))
-    options.replication = read_replication(*table, {});
-  if (const auto realms = root.find("realms")) {
+  const auto replication = root.find("replication");
+  if (!replication) return options;
+  options.replication = read_replication(*replication, {}, {"realms"});
+  if (const auto realms = replication->find("realms")) {
     for (const Reader& each : realms->members()) {
-      options.realms[each.key()] = read_replication(each, options.replication);
+      options.realm_replication[each.key()] = read_replication(each, options.replication);
     }
   }
   return options;
@@ -125,10 +129,11 @@ ServerOptions read_configuration(const std::filesystem::path& file) {
 void check_options(const ServerOptions& options, const World& world) {
   const Schema& schema = world.entities().schema();
   const ServerLimits& limits = options.limits;
-  require_option(limits.timeout > 0 && limits.timeout <= longest_timeout,
+  require_option(limits.timeout_seconds > 0 && limits.timeout_seconds <= longest_timeout,
                  "the timeout must be above 0 and at most an hour");
   check_replication(options.replication, schema);
-  for (const auto& [name, replication] : options.realms) check_replication(replication, schema);
+  for (const auto& [name, replication] : options.realm_replication)
+    check_replication(replication, schema);
   for (const std::string& control : options.players.controls) check_control(control, schema);
   for (const std::string& name : options.players.commands) {
     require_option(world.state().own_commands.contains(name),

@@ -143,12 +143,15 @@ const Encoder::Encoded& Encoder::encode(GlimpsePtr before, const GlimpsePtr& aft
   if (const auto known = updates_.find(key); known != updates_.end()) return known->second;
   Encoded encoded = {write(before.get(), *after, events), !before};
   if (encoded.bytes) ++encodings_;
+  bytes_ += sizeof(Glimpse) + sizeof(LandColumn) * after->columns.size();
+  bytes_ += encoded.bytes ? encoded.bytes->size() : 0;
   return updates_[key] = std::move(encoded);
 }
 
 void Encoder::forget() {
   updates_.clear();
   patches_.clear();
+  bytes_ = 0;
 }
 
 net::Bytes Encoder::write(const Glimpse* before, const Glimpse& after, const EventLog& events) {

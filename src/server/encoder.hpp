@@ -15,8 +15,9 @@ class Encoder {
 
   // `before` is null for a client that has nothing.
   const Encoded& encode(GlimpsePtr before, const GlimpsePtr& after, const EventLog& events);
-  // For when the world has moved on.
   void forget();
+  // About how much it keeps alive.
+  [[nodiscard]] std::size_t bytes() const { return bytes_; }
 
   [[nodiscard]] std::uint64_t encodings() const { return encodings_; }
 
@@ -36,6 +37,7 @@ class Encoder {
   std::map<std::pair<GlimpsePtr, GlimpsePtr>, Encoded> updates_;
   std::map<std::pair<LandColumnPtr, LandColumnPtr>, std::vector<Patch>> patches_;
   std::uint64_t encodings_ = 0;
+  std::size_t bytes_ = 0;
 };
 
 }  // namespace corrie::serve

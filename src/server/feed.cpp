@@ -75,13 +75,17 @@ GlimpsePtr Feed::glimpse(const Moment& moment, std::uint64_t revision, const Con
   return known = std::make_shared<const Glimpse>(std::move(made));
 }
 
+void Feed::forget() {
+  glimpses_.clear();
+  earlier_columns_ = std::exchange(columns_, {});
+}
+
 void Feed::advance(const Moment& moment, const Content& content) {
   const World& world = *moment.world;
   const RealmSlot& slot = world.state().realms.at(realm_);
   const Realm& realm = *slot.realm;
   const Terrain& terrain = realm.terrain();
-  glimpses_.clear();
-  earlier_columns_ = std::exchange(columns_, {});
+  forget();
 
   const Hash shape = Hasher().add(terrain.datum(), realm.edges(), realm.tick_rate()).result();
   if (std::exchange(shape_, shape) != shape || !common_.land) {

@@ -57,6 +57,9 @@ class Feed {
   GlimpsePtr glimpse(const Moment& moment, std::uint64_t revision, const Content& content,
                      const Area& area, std::uint64_t& serial);
 
+  // Drops its glimpses, and the columns that none has needed since the last time.
+  void forget();
+
   [[nodiscard]] const Replication& replication() const { return replication_; }
   [[nodiscard]] const EventLog& events() const { return events_; }
 

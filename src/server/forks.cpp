@@ -5,6 +5,8 @@
 #include <random>
 
 #include "core/text.hpp"
+#include "net/peer.hpp"
+#include "server/pins.hpp"
 
 namespace corrie::serve {
 namespace {
@@ -19,6 +21,7 @@ Refusal no_fork(const std::string& id) {
 std::string Forks::open(const World& world) {
   auto fork = std::make_shared<World>(world);
   fork->keep_history({.enabled = false});
+  Pins(*fork).release_all(*fork);  // no session is in it
   const std::lock_guard hold(mutex_);
   if (worlds_.size() >= options_.limits.forks) {
     throw Refusal(429, fmt::format("there are {} forks already; delete one", worlds_.size()));
@@ -32,11 +35,6 @@ std::string Forks::open(const World& world) {
 void Forks::drop(const std::string& id) {
   const std::lock_guard hold(mutex_);
   if (worlds_.erase(id) == 0) throw no_fork(id);
-}
-
-void Forks::drop_all() {
-  const std::lock_guard hold(mutex_);
-  worlds_.clear();
 }
 
 WorldPtr Forks::world(const std::string& id) const {
@@ -58,9 +56,11 @@ Receipt Forks::apply(const std::string& id, Batch batch) {
   return receipt;
 }
 
-WorldPtr Forks::step(const std::string& id, std::uint64_t ticks) {
+WorldPtr Forks::step_a_while(const std::string& id, std::uint64_t& ticks) {
+  constexpr double slice = 0.05;  // seconds
+  const net::Clock::time_point start = net::Clock::now();
   World next = *world(id);
-  for (; ticks > 0; --ticks) {
+  for (; ticks > 0 && net::seconds_since(start) < slice; --ticks) {
     const std::uint64_t before = next.tick();
     try {
       next.step();
@@ -68,7 +68,6 @@ WorldPtr Forks::step(const std::string& id, std::uint64_t ticks) {
       replace(id, std::move(next));
       throw Refusal(409, fmt::format("at tick {}, {}", before, error.what()));
     }
-    static_cast<void>(world(id));  // it throws once the fork has been dropped
   }
   return replace(id, std::move(next));
 }

@@ -15,13 +15,13 @@ class Forks {
 
   std::string open(const World& world);
   void drop(const std::string& id);
-  void drop_all();
+
   [[nodiscard]] WorldPtr world(const std::string& id) const;
   [[nodiscard]] std::vector<std::pair<std::string, WorldPtr>> all() const;
 
   Receipt apply(const std::string& id, Batch batch);
-  // To drop the fork ends it.
-  WorldPtr step(const std::string& id, std::uint64_t ticks);
+  // Runs as many of the ticks as fit in a moment, and counts them off.
+  WorldPtr step_a_while(const std::string& id, std::uint64_t& ticks);
 
  private:
   WorldPtr replace(const std::string& id, World world);

@@ -13,7 +13,6 @@ constexpr std::size_t shortest_token = 16;  // where others than this machine's 
 constexpr std::size_t longest_token = 512;
 constexpr std::size_t longest_of_a_guest = 64 << 10;  // bytes from one who is not an admin
 constexpr std::size_t least_held = 4 << 10;
-constexpr double burst_seconds = 2;
 
 // Its time depends on the length of the first alone.
 bool same_secret(std::string_view given, std::string_view secret) {
@@ -57,16 +56,14 @@ void check_grant(const Grant& grant, bool exposed) {
 Account::Account(Grant grant, const ServerLimits& limits)
     : grant_(std::move(grant)),
       longest_body_(grant_.permission == Permission::admin
-                        ? limits.body
-                        : std::min(limits.body, longest_of_a_guest)),
-      rate_(std::max(static_cast<double>(limits.rate) / (grant_.entity.empty() ? 1 : 10), 1.)),
-      credit_(burst_seconds * rate_) {}
+                        ? limits.body_bytes
+                        : std::min(limits.body_bytes, longest_of_a_guest)),
+      credit_(std::max(
+          static_cast<double>(limits.requests_a_second) / (grant_.entity.empty() ? 1 : 10), 1.)) {}
 
 void Account::charge() {
-  const double elapsed = net::seconds_since(std::exchange(credited_, net::Clock::now()));
-  credit_ = std::min(credit_ + elapsed * rate_, burst_seconds * rate_);
-  if (credit_ < 1) throw Refusal(429, fmt::format("the limit is {} requests a second", rate_));
-  --credit_;
+  if (credit_.take(1)) return;
+  throw Refusal(429, fmt::format("the limit is {} requests a second", credit_.rate()));
 }
 
 std::shared_ptr<void> Account::hold(std::size_t bytes) {
@@ -83,14 +80,14 @@ std::shared_ptr<void> Account::hold(std::size_t bytes) {
 
 Gate::Gate(const ServerOptions& options) : options_(options), strangers_({}, options.limits) {
   const bool exposed = !net::is_loopback(options.address) || !options.hosts.empty();
-  if (exposed && options.grants.empty()) {
+  if (exposed && options.tokens.empty()) {
     throw Error(fmt::format(
         "a server that can be reached at {} needs a token; give one with --token or CORRIE_TOKEN",
         options.hosts.empty() ? options.address : options.hosts.front()));
   }
-  for (const Grant& grant : options.grants) {
+  for (const Grant& grant : options.tokens) {
     check_grant(grant, exposed);
-    if (std::ranges::count(options.grants, grant.token, &Grant::token) > 1) {
+    if (std::ranges::count(options.tokens, grant.token, &Grant::token) > 1) {
       throw Error("a token is given twice");
     }
     accounts_.emplace_back(grant, options.limits);
@@ -105,11 +102,11 @@ net::Headers Gate::check_source(const net::Request& request) const {
   const std::string name = without_port(host);
   const std::string bound = options_.address == "::" ? "[::]" : options_.address;
   if (!has_name({"localhost", "127.0.0.1", "[::1]", request.local}, name) &&
-      !has_name(options_.hosts, name) && (name != bound || options_.grants.empty())) {
+      !has_name(options_.hosts, name) && (name != bound || options_.tokens.empty())) {
     throw Refusal(403, fmt::format(R"(this server is not {}; if it is, add that to its "hosts")",
                                    quote(name)));
   }
-  if (options_.grants.empty() &&
+  if (options_.tokens.empty() &&
       (request.header("forwarded") || request.header("x-forwarded-for"))) {
     throw Refusal(403, "behind a proxy, the server needs a token");
   }
@@ -130,13 +127,22 @@ net::Headers Gate::check_source(const net::Request& request) const {
   return {};
 }
 
-Account& Gate::admit(std::string_view token) {
+Account* Gate::greet(std::string_view token, std::size_t connections) {
   Account* found = nullptr;
   for (Account& account : accounts_) {
-    if (options_.grants.empty() || same_secret(token, account.grant().token)) found = &account;
+    if (options_.tokens.empty() || same_secret(token, account.grant().token)) found = &account;
   }
   (found != nullptr ? *found : strangers_).charge();
-  if (found != nullptr) return *found;
+  const std::size_t most = options_.limits.connections;
+  if (found != nullptr && found->grant().permission != Permission::admin &&
+      connections > most - most / 8) {
+    throw Refusal(429, "the server has too many connections");
+  }
+  return found;
+}
+
+Account& Gate::admit(std::string_view token, std::size_t connections) {
+  if (Account* const found = greet(token, connections)) return *found;
   throw Refusal(401, token.empty() ? "this server needs a token" : "that token is not known");
 }
 

@@ -6,6 +6,7 @@
 
 #include "corrie/server.hpp"
 #include "net/listener.hpp"
+#include "server/credit.hpp"
 
 namespace corrie::serve {
 
@@ -23,8 +24,7 @@ class Account {
  private:
   Grant grant_;
   std::size_t longest_body_;
-  double rate_, credit_;
-  net::Clock::time_point credited_ = net::Clock::now();
+  Credit credit_;
   std::atomic<std::size_t> held_ = 0;
 };
 
@@ -35,8 +35,10 @@ class Gate {
 
   // Refuses a foreign Host and a foreign page. Returns the headers that a welcome page needs.
   [[nodiscard]] net::Headers check_source(const net::Request& request) const;
-  // Returns the token's account, having charged it.
-  Account& admit(std::string_view token);
+  // Both return the token's account, having charged it. The first gives null for a stranger, where
+  // the second refuses. The last eighth of the `connections` that may be open is kept for admins.
+  Account* greet(std::string_view token, std::size_t connections);
+  Account& admit(std::string_view token, std::size_t connections);
 
  private:
   const ServerOptions& options_;

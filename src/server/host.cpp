@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "ecs/store.hpp"
+#include "server/work.hpp"
 #include "world/state.hpp"
 
 namespace corrie::serve {
@@ -14,6 +15,15 @@ constexpr double time_for_jobs = 0.02;     // seconds between two ticks, and the
 constexpr double time_to_make_up = 0.25;   // ticks that are later than this are given up
 constexpr double time_unpublished = 0.05;  // while it steps as fast as it can
 constexpr std::size_t usual_entry = 128;   // bytes of the log
+
+constexpr double player_work = 150'000;  // a second, which buys one search that finds no way
+
+constexpr std::string_view pause_note = "paused";
+
+bool was_left_paused(const World& world) {
+  const Value* const note = world.notes().find(pause_note);
+  return note != nullptr && *note == Value(true);
+}
 
 Receipt stopping() {
   return {503, "the server is stopping"};
@@ -30,7 +40,10 @@ Host::Host(World world, const ServerOptions& options, std::optional<SaveFile> fi
       logged_(usual_entry * world_.state().history.log.size()),
       paused_(options.paused) {
   world_.step(0);  // it throws if a system names another that is missing
-  keep_pins();
+  pins_.release_all(world_);
+  if (was_left_paused(world_) && !paused_.exchange(true)) {
+    warn_("the world was left paused; POST /v1/resume starts it");
+  }
   if (file) archivist_.emplace(std::move(*file), world_, warn_);
 }
 
@@ -51,8 +64,7 @@ std::string Host::stop() {
   thread_.join();
   for (const Job& job : std::exchange(jobs_, {})) job.done(stopping());
   while (!steps_.empty()) end_step(stopping());
-  audience_ = {};
-  keep_pins();
+  pins_.release_all(world_);
   publish();
   answer();
   if (!archivist_) return {};
@@ -82,12 +94,23 @@ void Host::submit(Batch batch, Haste haste, Done done) {
          const bool any = !given.commands.empty();
          if (any && unsaved())
            throw Refusal(503, "the world cannot be saved, so it takes no commands");
+         charge_player(given);
          Receipt receipt = {.outcomes = land(given, world_, options_), .tick = world_.tick()};
          pending_.push_back({std::move(receipt), tell, any && haste != Haste::steering});
          changed_ = changed_ || any;
          commands_ += given.commands.size();
          logged_ += std::max(given.bytes, usual_entry * given.commands.size());
        });
+}
+
+// Others pay only for what they ask at once, but a player's commands come in a stream.
+void Host::charge_player(const Batch& batch) {
+  if (batch.grant == nullptr || batch.grant->permission != Permission::play) return;
+  double work = 0;
+  for (const Command& command : batch.commands)
+    work += work_of(command.action, command.realm, world_);
+  if (players_.try_emplace(batch.grant, player_work).first->second.take(work)) return;
+  throw Refusal(429, "a player may not ask for so many ways to be found in so short a time");
 }
 
 void Host::step(std::uint64_t ticks, Done done) {
@@ -97,15 +120,17 @@ void Host::step(std::uint64_t ticks, Done done) {
   });
 }
 
-void Host::pause(bool paused, Done done) {
-  post(true, std::move(done), [this, paused](const Done& tell) {
+void Host::pause(bool paused, bool lasting, Done done) {
+  post(true, std::move(done), [this, paused, lasting](const Done& tell) {
     if (paused_ && !paused) next_tick_ = Clock::now();
     paused_ = paused;
     changed_ = true;
     while (paused && !steps_.empty()) {
       end_step({409, fmt::format("the step was ended by a pause, at tick {}", world_.tick())});
     }
-    pending_.push_back({{.tick = world_.tick()}, tell, paused});
+    const bool noted = was_left_paused(world_) != paused && (lasting || !paused);
+    if (noted) world_.set_note(pause_note, paused);
+    pending_.push_back({{.tick = world_.tick()}, tell, paused || noted});
   });
 }
 
@@ -125,10 +150,10 @@ void Host::observe(Audience audience) {
 void Host::run() {
   while (wait()) {
     const Clock::time_point start = Clock::now();
+    busy_since_ = start;
     run_jobs();
     const bool due = !paused_ && Clock::now() >= next_tick_;
     const bool ticks = due || !steps_.empty();
-    keep_pins();
     if (ticks) tick();
     const bool hurried =
         !steps_.empty() && pending_.empty() && net::seconds_since(published_at_) < time_unpublished;
@@ -143,6 +168,7 @@ void Host::run() {
 
 // Returns false when it is time to stop.
 bool Host::wait() {
+  busy_since_ = Clock::time_point();
   std::unique_lock hold(mutex_);
   const auto ready = [&] { return stopping_ || urgent_ || !steps_.empty(); };
   if (paused_) {
@@ -170,12 +196,14 @@ void Host::run_jobs() {
 }
 
 void Host::tick() {
-  if (logged_ > options_.limits.log) {
+  if (logged_ > options_.limits.log_bytes) {
     const HistoryOptions history = world_.state().history.options;
     world_.keep_history({.enabled = false});
     world_.keep_history(history);
     logged_ = 0;
+    warn_(fmt::format("the log is full, and begins afresh at tick {}", world_.tick()));
   }
+  if (pins_.keep(audience_.present, world_)) logged_ += usual_entry;
   const std::uint64_t before = world_.tick();
   const bool asked_for = !steps_.empty();
   try {
@@ -232,7 +260,7 @@ void Host::answer() {
     saved_tick_ = present->tick();
     archivist_->keep(present, [waiting = std::move(each)](const std::string& failure) {
       waiting.done(failure.empty() ? waiting.receipt
-                                   : Receipt{503, "it was done, but the world cannot be saved"});
+                                   : Receipt{507, "it was done, but the world cannot be saved"});
     });
   }
   if (archivist_ && options_.autosave > 0 && present->tick() - saved_tick_ >= options_.autosave) {
@@ -241,10 +269,9 @@ void Host::answer() {
   }
 }
 
-void Host::keep_pins() {
-  if (!pins_.keep(audience_.present, world_)) return;
-  logged_ += usual_entry;
-  changed_ = true;
+double Host::busy_for() const {
+  const Clock::time_point since = busy_since_;
+  return since == Clock::time_point() ? 0 : net::seconds_since(since);
 }
 
 void Host::report(Metrics& metrics) const {

@@ -8,6 +8,7 @@
 #include "ecs/events.hpp"
 #include "net/peer.hpp"
 #include "server/archivist.hpp"
+#include "server/credit.hpp"
 #include "server/metrics.hpp"
 #include "server/pins.hpp"
 
@@ -54,14 +55,16 @@ class Host {
   void submit(Batch batch, Haste haste, Done done);
   // As fast as it can, whether paused or not.
   void step(std::uint64_t ticks, Done done);
-  // To pause is also to end any step.
-  void pause(bool paused, Done done);
+  // To pause is also to end any step. One that is `lasting` holds after a restart.
+  void pause(bool paused, bool lasting, Done done);
   void save(Done done);
   void observe(Audience audience);
 
   [[nodiscard]] WorldPtr world() const;
   [[nodiscard]] bool paused() const { return paused_; }
   [[nodiscard]] bool unsaved() const { return archivist_ && archivist_->failing(); }
+  // Seconds that the tick or the commands under way have taken so far.
+  [[nodiscard]] double busy_for() const;
   void report(Metrics& metrics) const;
 
  private:
@@ -87,7 +90,7 @@ class Host {
   void end_step(Receipt receipt);
   void publish();
   void answer();
-  void keep_pins();
+  void charge_player(const Batch& batch);
 
   World world_;
   const ServerOptions& options_;
@@ -98,6 +101,7 @@ class Host {
   // These are the thread's own.
   std::vector<Pending> pending_;
   std::deque<Stepping> steps_;
+  std::map<const Grant*, Credit> players_;
   Audience audience_;
   Pins pins_;
   std::vector<TickEvents> events_;
@@ -108,6 +112,7 @@ class Host {
   bool changed_ = false;
 
   std::atomic<bool> paused_;
+  std::atomic<net::Clock::time_point> busy_since_{};
   std::atomic<std::uint64_t> commands_ = 0, failed_ticks_ = 0, late_ticks_ = 0;
 
   mutable std::mutex mutex_;  // guards the rest

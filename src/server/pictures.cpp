@@ -22,7 +22,7 @@ Shot shot_in(const Question& question) {
       if (side >= 1 && side <= longest_side && side == std::floor(side)) continue;
       throw Error(fmt::format("size must be two whole numbers from 1 to {}", longest_side));
     }
-    Allowance(question.options.limits.work).spend(size[0] * size[1]);
+    Allowance(question.options.limits.work).spend(work_of_reading * size[0] * size[1]);
     shot.width = static_cast<int>(size[0]);
     shot.height = static_cast<int>(size[1]);
   }

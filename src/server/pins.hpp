@@ -10,12 +10,21 @@ class Pins {
  public:
   explicit Pins(const World& world);
 
-  // Pins those realms, which are in order of number, and unpins the rest. Returns whether that
-  // changed the world.
+  // Before a tick, it pins those realms, and unpins those that have not been wanted for a while.
+  // Both return whether they changed the world.
   bool keep(const std::vector<RealmId>& wanted, World& world);
+  bool release_all(World& world) { return release(world, 0); }
 
  private:
-  std::vector<RealmId> held_;
+  struct Held {
+    RealmId realm;
+    std::uint64_t wanted_at = 0;  // the tick
+  };
+
+  bool release(World& world, std::uint64_t unwanted_for);
+  void note(World& world) const;
+
+  std::map<std::uint64_t, Held> held_;  // by the number of the realm
 };
 
 }  // namespace corrie::serve

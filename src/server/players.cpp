@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/reader.hpp"
+#include "server/aim.hpp"
 #include "server/refusal.hpp"
 
 namespace corrie::serve {
@@ -22,20 +23,29 @@ bool is_among(const std::vector<std::string>& names, const std::string& name) {
 // Checks a command, and pins it to the player's entity.
 class Referee {
  public:
-  Referee(const World& world, Entity own, const PlayerRules& rules)
-      : world_(world), entities_(world.entities()), own_(own), rules_(rules) {}
+  Referee(const World& world, Entity own, const ServerOptions& options)
+      : world_(world),
+        entities_(world.entities()),
+        own_(own),
+        options_(options),
+        rules_(options.players) {}
 
   void operator()(Move& move) const {
     claim(move.entity);
     if (move.force) forbid(R"(move by "force")");
+    const Int3 to = move.to.value_or(Int3());
+    if (move.to && !sees(Vec3{to.x + 0.5, 0, to.z + 0.5} * world_.realm_of(own_).voxel_size())) {
+      forbid("move to where it cannot see");
+    }
   }
 
   void operator()(Act& act) const {
     claim(act.entity);
     if (!act.target) return;
-    const Entity target = find(*act.target);
-    if (!target || entities_.realm_of(target) != entities_.realm_of(own_)) {
-      forbid("aim at what is not in its realm");
+    const Entity target = entity_called(world_, *act.target);
+    const auto* const at = entities_.get<Position>(target);
+    if (at == nullptr || entities_.realm_of(target) != entities_.realm_of(own_) || !sees(*at)) {
+      forbid("aim at what it cannot see");
     }
     act.target = target;
   }
@@ -62,14 +72,17 @@ class Referee {
   }
 
  private:
-  [[nodiscard]] Entity find(const EntityName& name) const {
-    const auto* const id = std::get_if<Entity>(&name);
-    if (id == nullptr) return entity_called(world_, std::get<std::string>(name));
-    return entities_.alive(*id) ? *id : Entity();
+  // By the widest view that its realm allows. What is past a side counts as at that side.
+  [[nodiscard]] bool sees(Vec3 place) const {
+    const RealmView realm = world_.realm_of(own_);
+    const Columns columns(realm);
+    const auto* const at = entities_.get<Position>(own_);
+    const std::int32_t radius = replication_of(realm, options_).radius;
+    return at != nullptr && columns.round(*at, radius).contains(columns.under(place));
   }
 
   void claim(EntityName& name) const {
-    if (find(name) != own_) forbid("command any entity but its own");
+    if (entity_called(world_, name) != own_) forbid("command any entity but its own");
     name = own_;
   }
 
@@ -98,12 +111,17 @@ class Referee {
   const World& world_;
   const Entities& entities_;
   Entity own_;
+  const ServerOptions& options_;
   const PlayerRules& rules_;
 };
 
 }  // namespace
 
-Entity entity_called(const World& world, const std::string& name) {
+Entity entity_called(const World& world, const EntityName& called) {
+  if (const auto* const given = std::get_if<Entity>(&called)) {
+    return world.entities().alive(*given) ? *given : Entity();
+  }
+  const auto& name = std::get<std::string>(called);
   if (const Entity named = world.entities().named(name)) return named;
   std::uint64_t id = 0;
   const char* const end = name.data() + name.size();
@@ -120,10 +138,11 @@ void screen_for_player(Value& command, const std::string& entity) {
   if (op != "call" && command.find("entity") == nullptr) command["entity"] = entity;
 }
 
-Outcome play(Command& command, const std::string& entity, const PlayerRules& rules, World& world) {
+Outcome play(Command& command, const std::string& entity, const ServerOptions& options,
+             World& world) {
   const Entity own = entity_called(world, entity);
   if (!own) throw Refusal(409, fmt::format("the player's entity, {}, is gone", quote(entity)));
-  std::visit(Referee(world, own, rules), command.action);
+  std::visit(Referee(world, own, options), command.action);
   command.realm = world.realm_of(own).name();
   try {
     return world.apply(command);

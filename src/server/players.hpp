@@ -6,13 +6,14 @@
 namespace corrie::serve {
 
 // By name, or else by id. Null if there is none.
-Entity entity_called(const World& world, const std::string& name);
+Entity entity_called(const World& world, const EntityName& called);
 
 // Refuses a command by its op alone, before any file that it names is read, and fills in the entity
 // where it is left out.
 void screen_for_player(Value& command, const std::string& entity);
 
 // Applies it for the player of that entity. No Error names anything that the player cannot see.
-Outcome play(Command& command, const std::string& entity, const PlayerRules& rules, World& world);
+Outcome play(Command& command, const std::string& entity, const ServerOptions& options,
+             World& world);
 
 }  // namespace corrie::serve

@@ -9,9 +9,10 @@ namespace {
 
 using net::Clock;
 
-constexpr double parking_time = 30;  // seconds
+constexpr double parking_time = 30;             // seconds
+constexpr std::size_t most_encoded = 16 << 20;  // bytes
 constexpr std::size_t most_parked = 256;
-constexpr std::ptrdiff_t most_of_one_player = 4;
+constexpr std::size_t most_of_one_player = 4;
 constexpr std::size_t most_unheard = 1 << 14;  // ticks of a realm's events
 
 void dismiss(const std::weak_ptr<net::Peer>& whom, int status, const std::string& reason) {
@@ -88,7 +89,7 @@ void Relay::with_realm(std::uint64_t connection, std::function<void(const std::s
   post([this, connection, next = std::move(then)] {
     const auto found = sessions_.find(connection);
     if (found == sessions_.end() || !moment_.world->has_realm(found->second.aim.realm())) return;
-    if (wanted_) take_attendance();  // so that its realm is pinned before its commands land
+    if (wanted_) take_attendance();  // so that the tick after its commands observes its realm
     next(moment_.world->realm(found->second.aim.realm()).name());
   });
 }
@@ -152,9 +153,12 @@ void Relay::take(Moment moment) {
 void Relay::admit(std::uint64_t connection, const Joining& joining) {
   std::optional<Session> old = resume(joining);
   const auto same_token = [&](const auto& it) { return it.second.grant == joining.grant; };
-  if (joining.grant->permission == Permission::play &&
-      std::ranges::count_if(sessions_, same_token) >= most_of_one_player) {
-    throw Refusal(429, fmt::format("a player may have {} sessions", most_of_one_player));
+  const Permission permission = joining.grant->permission;
+  const std::size_t most =
+      permission == Permission::play ? most_of_one_player : options_.limits.connections / 2;
+  if (permission != Permission::admin &&
+      std::cmp_greater_equal(std::ranges::count_if(sessions_, same_token), most)) {
+    throw Refusal(429, fmt::format("that token may have {} sessions", most));
   }
   const auto aim = [&] {
     try {
@@ -207,6 +211,10 @@ void Relay::round() {
       dismiss(peer, status_of(failure), failure.what());
       sessions_.erase(entry);
     }
+  }
+  if (encoder_.bytes() > most_encoded) {  // a paused world brings no tick to do this
+    encoder_.forget();
+    for (auto& [realm, feed] : feeds_) feed.forget();
   }
   while (!parked_.empty() && (parked_.size() > most_parked ||
                               net::seconds_since(parked_.front().last_sent) > parking_time)) {

@@ -14,7 +14,8 @@ struct Server::Parts {
       : options(std::move(given)),
         gate(options),
         listener(options.address, options.port,
-                 {options.limits.connections, options.limits.body, options.limits.timeout}),
+                 {options.limits.connections, options.limits.body_bytes,
+                  options.limits.timeout_seconds}),
         clerk(options),
         host(std::move(world), options, std::move(file),
              [this](const std::string& it) { warn(it); }),
@@ -105,7 +106,8 @@ void Server::post(std::vector<Command> commands) {
 
 void Server::pause(bool paused) {
   Parts& parts = running();
-  parts.await([&](serve::Done done) { parts.host.pause(paused, std::move(done)); });
+  parts.await(
+      [&](serve::Done done) { parts.host.pause(paused, /*lasting=*/false, std::move(done)); });
 }
 
 std::string Server::metrics() const {

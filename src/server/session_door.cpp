@@ -38,8 +38,9 @@ void SessionDoor::receive(Visitor& visitor, net::Peer& peer, const wire::Message
 }
 
 void SessionDoor::join(Visitor& visitor, net::Peer& peer, const wire::Join& request) {
+  if (request.version() != 1) throw Error("this server speaks version 1 of the protocol");
   const std::string token = wire::text_of(request.token());
-  Account& account = gate_.admit(token.empty() ? visitor.token : token);
+  Account& account = gate_.admit(token.empty() ? visitor.token : token, listener_.known() + 1);
   visitor.account = &account;
   peer.admit(account.longest_body() + 1024);  // with room for what wraps it
   relay_.join(visitor.number, {visitor.peer, &account.grant(), wire::interest_in(request.look()),

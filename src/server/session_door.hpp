@@ -10,8 +10,8 @@ namespace corrie::serve {
 
 class SessionDoor {
  public:
-  SessionDoor(Gate& gate, Relay& relay, Clerk& clerk, Host& host)
-      : gate_(gate), relay_(relay), clerk_(clerk), host_(host) {}
+  SessionDoor(const net::Listener& listener, Gate& gate, Relay& relay, Clerk& clerk, Host& host)
+      : listener_(listener), gate_(gate), relay_(relay), clerk_(clerk), host_(host) {}
 
   // The token is that of its request, if that had one.
   net::Receiver open(std::weak_ptr<net::Peer> peer, std::string token);
@@ -29,6 +29,7 @@ class SessionDoor {
   void join(Visitor& visitor, net::Peer& peer, const wire::Join& request);
   void pass_on(const Visitor& visitor, const wire::Do& request);
 
+  const net::Listener& listener_;
   Gate& gate_;
   Relay& relay_;
   Clerk& clerk_;

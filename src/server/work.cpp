@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "server/players.hpp"
 #include "server/refusal.hpp"
 #include "world/kinds.hpp"
 #include "world/realm_keys.hpp"
@@ -14,8 +15,10 @@ namespace {
 
 constexpr double column_work = chunk_side * chunk_side;
 constexpr double entity_work = 64;
-constexpr double command_work = 256;
-constexpr int surface_depth = 8;  // what is done to each column counts as a box so high
+constexpr double light_work = 4;  // for an entity that is only destroyed
+constexpr double command_work = 256, flavour_work = 256;
+constexpr double longest_search = 100'000;  // voxels, after which a mover gives up
+constexpr int surface_depth = 8;            // what is done to each column counts as a box so high
 constexpr std::size_t most_waiting_commands = 10'000;
 
 double volume_in(const Box& box) {
@@ -37,11 +40,28 @@ class Estimate {
       return surface(std::nullopt);
     } else if constexpr (requires { Region(command.region); }) {
       return work_in(clipped(command.region));
+    } else if constexpr (OneOf<T, CreateFlavour, CopyFlavour, SetFlavour, DeleteFlavour>) {
+      const std::size_t users = OneOf<T, SetFlavour, DeleteFlavour> ? world_.entities().size() : 0;
+      return flavour_work * world_.flavours().size() + users;
+    } else if constexpr (std::same_as<T, EmptyRealm>) {
+      return realm_ ? light_work * realm_->entity_count() : 0;
+    } else if constexpr (std::same_as<T, Reseed>) {
+      return command.all ? entity_work * world_.state().realms.slot_count() : 0;
     } else {
+      // A new kind of command must be given a cost, or a place here.
+      static_assert(OneOf<T, Spring, Sink, Pump, Spawn, Set, Destroy, Push, Act, Teleport, SetRealm,
+                          CloseRealm, Pin, Unpin, Wake, Call>);
       return 0;
     }
   }
 
+  double operator()(const Move& move) const {
+    if (!move.to) return 0;
+    const Entity mover = entity_called(world_, move.entity);
+    if (!mover) return longest_search;
+    const Int3 size = world_.realm_of(mover).size();
+    return std::min(1. * size.x * size.z, longest_search);
+  }
   double operator()(const Rain& rain) const { return surface(rain.region); }
   double operator()(const Explode& it) const {
     return work_in(clipped(Ball{it.centre, it.radius}));
@@ -80,9 +100,12 @@ class Estimate {
     const RealmOptions& options = open.options;
     if (!options.like.empty()) return copying(options.like);
     const Heightfield* const field = options.terrain.get();
-    const Int3 ground =
-        field != nullptr ? Int3{field->columns, surface_depth, field->rows} : Int3();
-    return std::max(work_in({{}, options.size}), work_in({{}, ground}));
+    const bool empty = field == nullptr && open.tune.values.empty() &&
+                       options.climate.value_or(Climate()) == Climate();
+    const Int3 size = options.size != Int3{} || field == nullptr
+                          ? options.size
+                          : Int3{field->columns, 1, field->rows};
+    return work_in({{}, {size.x, empty ? 1 : surface_depth, size.z}});
   }
   double operator()(const ResetRealm& reset) const {
     if (!reset.like.empty() || !realm_) return copying(reset.like);
@@ -108,11 +131,11 @@ class Estimate {
   std::optional<RealmView> realm_;
 };
 
+}  // namespace
+
 double work_of(const Action& action, const std::string& realm, const World& world) {
   return command_work + std::visit(Estimate(world, realm), action);
 }
-
-}  // namespace
 
 double work_in(const Box& box) {
   if (box.empty()) return 0;

@@ -8,6 +8,11 @@ namespace corrie::serve {
 // Its voxels, and a layer's worth more for each column of chunks that it touches.
 double work_in(const Box& box);
 
+double work_of(const Action& action, const std::string& realm, const World& world);
+
+// A voxel that is read, or a pixel, must also be written out.
+inline constexpr double work_of_reading = 4;
+
 class Allowance {
  public:
   explicit Allowance(std::size_t limit) : limit_(limit) {}

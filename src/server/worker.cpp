@@ -27,6 +27,11 @@ void Worker::post(std::function<void()> job) {
   wake_.notify_one();
 }
 
+void Worker::resume(std::function<void()> job) {
+  const std::lock_guard hold(mutex_);
+  jobs_.push_back(std::move(job));
+}
+
 void Worker::stop() {
   {
     const std::lock_guard hold(mutex_);

@@ -23,6 +23,8 @@ class Worker {
 
   // Throws a Refusal if too many wait, or it has stopped. The job must not throw.
   void post(std::function<void()> job);
+  // For a job to queue the rest of itself, for which there is always room.
+  void resume(std::function<void()> job);
   // Finishes the one under way, and drops the rest.
   void stop();
 

@@ -15,14 +15,12 @@ class Wire:
     """The modules that flatc makes from the schema that a server gives."""
 
     def __init__(self, schema, folder):
-        # Under a name of its own, since the Python package is called corrie too.
-        renamed = schema.replace(b"namespace corrie.wire;", b"namespace session_wire;")
-        (folder / "session.fbs").write_bytes(renamed)
+        (folder / "session.fbs").write_bytes(schema)
         subprocess.run(["flatc", "--python", "session.fbs"], cwd=folder, check=True)
         sys.path.append(str(folder))
 
     def __getattr__(self, name):
-        return importlib.import_module(f"session_wire.{name}")
+        return importlib.import_module(f"corrie_wire.{name}")
 
 
 def varints(packed):
@@ -68,7 +66,9 @@ class Session:
         return module.End(builder)
 
     def send(self, builder, kind, **fields):
-        body = self.table(builder, kind, **fields)
+        self.finish(builder, kind, self.table(builder, kind, **fields))
+
+    def finish(self, builder, kind, body):
         message = self.table(
             builder, "Message", BodyType=getattr(self.wire.Body.Body, kind), Body=body
         )
@@ -90,6 +90,13 @@ class Session:
         while (received := self.receive())[0] != wanted:
             assert received[0] != "Goodbye", received[1].Reason()
         return received[1]
+
+    def look(self, centre, radius):
+        builder, module = flatbuffers.Builder(), self.wire.Look
+        module.Start(builder)
+        module.AddCentre(builder, self.wire.Point.CreatePoint(builder, *centre))
+        module.AddRadius(builder, radius)
+        self.finish(builder, "Look", module.End(builder))
 
     def do(self, *commands):
         """Returns the status and the body of the answer."""

@@ -140,6 +140,17 @@ def test_a_fork_is_stepped_and_dropped_without_touching_the_live_world(serve):
     assert server.post("/v1/step", {"ticks": 30})["hash"] == foreseen["hash"]
 
 
+def test_forks_take_turns_and_a_step_ends_with_its_fork(serve):
+    server = serve("yard.toml", "--paused", config="limits.ticks = 1e12")
+    endless, other = ("/v1/forks/" + server.post("/v1/forks")["id"] for _ in range(2))
+    with ThreadPoolExecutor() as pool:
+        step = pool.submit(server.ask, "POST", endless + "/step", {"ticks": 10**12})
+        eventually(lambda: server.get(endless + "/summary")["tick"] > 0)
+        assert server.post(other + "/step", {"ticks": 3})["tick"] == 3
+        server.ask("DELETE", endless)
+        step.result().error(404)
+
+
 def test_prometheus_reads_the_time_of_each_stage(serve):
     server = serve("yard.toml", "--paused")
     server.do(POUR)

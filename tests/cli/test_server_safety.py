@@ -11,7 +11,6 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import pytest
 from hosting import TOKENS, eventually
 from session import Session
 from websockets.exceptions import WebSocketException
@@ -45,8 +44,9 @@ def test_fifty_kills_under_load_lose_no_acknowledged_command(corrie, serve, wire
         except (OSError, http.client.HTTPException, WebSocketException):
             return
 
-    for _ in range(50):
-        server = serve("yard.toml", "--out", "w.corrie", "--autosave", 1)  # as a supervisor would
+    for kill in range(50):
+        # The same command each time, as from a supervisor. Half save only for commands.
+        server = serve("yard.toml", "--out", "w.corrie", "--autosave", kill % 2)
         enough = len(acknowledged) + chance.randint(2, 8)
         with ThreadPoolExecutor() as pool:
             loads = [pool.submit(load, server, by_session) for by_session in (False, False, True)]
@@ -77,7 +77,7 @@ def test_nothing_is_acknowledged_while_the_world_cannot_be_saved(corrie, serve):
     server = serve("yard.toml", "--paused", "--out", "w.corrie")
     limits = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)
     resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (1, limits[1]))
-    assert "cannot be saved" in server.ask("POST", "/v1/do", [spawn("first")]).error(503)
+    assert "cannot be saved" in server.ask("POST", "/v1/do", [spawn("first")]).error(507)
     assert "takes no commands" in server.ask("POST", "/v1/do", [spawn("second")]).error(503)
     server.ask("GET", "/v1/health").error(503)
     resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, limits)
@@ -194,7 +194,7 @@ def test_too_much_work_is_refused_before_any_is_done(serve):
     server = serve("yard.toml", "--set", "world.size=[16384, 256, 16384]", "--paused")
     before = server.hash()
     vast = [[0, 0, 0], [16384, 256, 16384]]
-    some = {"op": "pour", "box": [[0, 1, 0], [256, 17, 256]]}
+    some = {"op": "pour", "box": [[0, 1, 0], [512, 17, 512]]}
     for batch in (
         [{"op": "fill", "box": vast, "material": "rock"}],
         [{"op": "pour", "depth": 1}],
@@ -207,6 +207,8 @@ def test_too_much_work_is_refused_before_any_is_done(serve):
         [{"op": "set_streaming", "radius": 4096, "budget": 65536}],
         [some | {"tick": 5}] * 4,
         [{"op": "wake"}] * 5000,
+        [{"op": "move", "entity": "ada", "to": [9, 1, 9]}] * 200,
+        [{"op": "create_flavour", "name": f"f{n}"} for n in range(4096)],
     ):
         server.ask("POST", "/v1/do", batch).error(413)
     server.ask("GET", "/v1/voxels").error(413)
@@ -230,23 +232,94 @@ def test_size_and_nesting_have_limits(serve):
 
 
 def test_each_token_has_a_rate_of_its_own(serve):
-    server = serve("yard.toml", "--paused", config=TOKENS + "limits.rate = 2")
+    server = serve("yard.toml", "--paused", config=TOKENS + "limits.requests_a_second = 2")
     statuses = [server.ask("GET", "/v1/realms", token="w").status for _ in range(40)]
     assert statuses[:4] == [200] * 4
     assert 429 in statuses
     assert server.ask("GET", "/v1/realms", token="a").status == 200
 
 
-@pytest.mark.parametrize(
-    "start", [b"", b"POST /v1/do HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n["]
-)
-def test_connections_are_limited_and_those_that_stall_are_dropped(serve, start):
-    server = serve("yard.toml", config="limits = { connections = 3, timeout = 2 }")
+def test_connections_are_limited_and_those_that_stall_are_dropped(serve):
+    server = serve("yard.toml", config="limits = { connections = 3, timeout_seconds = 2 }")
+    head = b"POST /v1/do HTTP/1.1\r\nHost: localhost\r\nExpect: 100-continue\r\nContent-Length: 9"
     stalled = [socket.create_connection(("127.0.0.1", server.port), timeout=60) for _ in range(3)]
     for each in stalled:
-        each.sendall(start)
+        each.sendall(head + b"\r\n\r\n")
+        assert each.recv(100).startswith(b"HTTP/1.1 100")
     assert "3 connections" in server.ask("GET", "/v1/health").error(429)
     for each in stalled:
         with each:
             assert each.recv(1) == b""
     assert server.get("/v1/health")["tick"] > 5
+
+
+def test_neither_strangers_nor_watchers_can_lock_an_admin_out(serve, wire):
+    server = serve(
+        "yard.toml", config=TOKENS + "limits = { connections = 8, timeout_seconds = 600 }"
+    )
+    assert server.ask("GET", "/v1/health").headers["Connection"] == "close"
+    strangers = [
+        socket.create_connection(("127.0.0.1", server.port), timeout=60) for _ in range(12)
+    ]
+    server.post("/v1/pause", token="a")
+    assert strangers[0].recv(1) == b""
+    for each in strangers:
+        each.close()
+
+    sessions = [Session(wire, server, "w") for _ in range(4)]
+    for each in sessions:
+        each.until("Update")
+    assert Session(wire, server, "w").until("Goodbye").Status() == 429
+    kept = [server.connect() for _ in range(5)]
+    for each in kept:
+        each.request("GET", "/v1/realms", headers={"Authorization": "Bearer w"})
+        reply = each.getresponse()
+        reply.read()
+    assert reply.status == 429
+    server.post("/v1/resume", token="a")
+
+
+def test_a_player_cannot_spend_the_tick_on_searches(serve):
+    options = ["--set", "world.size=[1024, 16, 1024]", "--paused"]
+    server = serve("yard.toml", *options, config=TOKENS)
+
+    def move(to):
+        return server.ask("POST", "/v1/do", [{"op": "move", "to": to}], "p")
+
+    assert "cannot see" in move([900, 1, 900]).error(403)
+    statuses = [move([200, 9, 200]).status for _ in range(30)]
+    assert statuses[0] == 200
+    assert statuses.count(429) > 15
+
+
+def test_looking_about_a_paused_world_does_not_grow_memory(serve, wire):
+    server = serve("demo:valley", "--paused")
+    session = Session(wire, server)
+    session.apply = lambda update: None
+
+    def megabytes_after(looks):
+        for at in looks:
+            session.look(centre=(at * 32 % 512, 0, at // 16 * 32 % 320), radius=100)
+            assert session.do()[0] == 200
+        status = Path(f"/proc/{server.process.pid}/status").read_text()
+        return int(status.split("VmRSS:")[1].split()[0]) / 1024
+
+    def megabytes_sent():
+        metrics = server.ask("GET", "/v1/metrics").body.decode()
+        return float(metrics.split('bytes_total{kind="changes"}')[1].split()[0]) / 2**20
+
+    settled = megabytes_after(range(0, 300, 7))
+    before = megabytes_sent()
+    grown = megabytes_after(at * 37 % 160 for at in range(160)) - settled
+    assert grown < (megabytes_sent() - before) / 2
+
+
+def test_a_pause_outlasts_a_kill(serve):
+    server = serve("yard.toml", "--out", "w.corrie")
+    tick = server.post("/v1/pause")["tick"]
+    server.kill()
+    server = serve("w.corrie")
+    assert server.get("/v1/health") == {"status": "ok", "tick": tick, "paused": True}
+    server.post("/v1/resume")
+    server.kill()
+    assert not serve("w.corrie").get("/v1/health")["paused"]

@@ -75,11 +75,30 @@ def test_a_hosted_hour_replays_to_the_same_hash(corrie, serve, wire):
     assert ada.until("Goodbye").Status() == 503
 
 
-def test_the_pins_of_sessions_do_not_outlast_a_kill(serve, wire):
+def test_to_watch_a_paused_world_changes_nothing(serve, wire):
+    server = serve("yard.toml", "--paused")
+    before = server.hash()
+    session = Session(wire, server, realm="cellar")
+    assert session.do()[0] == 200
+    assert server.hash() == before
+    server.post("/v1/step", {"ticks": 3})
+    assert server.get("/v1/realms/cellar")["tick"] == 3
+
+
+def test_the_manuals_python_client_runs(serve, wire, root, capsys):
+    server = serve("yard.toml", "--paused")
+    code = (root / "docs/server.md").read_text().split("```python")[1].split("```")[0]
+    exec(code.replace("7420", str(server.port)), {})
+    assert capsys.readouterr().out == "tick 0: 2 entities\n"
+
+
+def test_the_pins_of_sessions_outlast_neither_a_fork_nor_a_kill(serve, wire):
     server = serve("yard.toml", "--out", "w.corrie")
     session = Session(wire, server, realm="cellar")
     assert session.do({"op": "wake"})[0] == 200
     assert server.get("/v1/realms/cellar")["state"] == "active"
+    fork = server.post("/v1/forks")["id"]
+    assert server.get(f"/v1/forks/{fork}/realms/cellar")["state"] == "dormant"
     server.kill()
     again = serve("w.corrie")
     eventually(lambda: again.get("/v1/realms/cellar")["state"] == "dormant")
@@ -117,7 +136,7 @@ def test_a_player_is_refused_all_but_steering_its_own_entity(serve, wire, comman
 
 
 def test_a_session_needs_a_token_a_welcome_origin_and_sound_messages(serve, wire):
-    server = serve("yard.toml", config=TOKENS + "limits.timeout = 0.5")
+    server = serve("yard.toml", config=TOKENS + "limits.timeout_seconds = 0.5")
     for token in ("", "wrong"):
         kind, goodbye = Session(wire, server, token).receive()
         assert (kind, goodbye.Status()) == ("Goodbye", 401)

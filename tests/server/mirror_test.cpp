@@ -122,11 +122,11 @@ class Mirrors : public testing::TestWithParam<double> {};
 TEST_P(Mirrors, EqualTheServersViewAfterRandomPlay) {
   const double precision = GetParam();
   ServerOptions options = {.port = 0, .paused = true};
-  options.limits.timeout = 600;
+  options.limits.timeout_seconds = 600;
   options.replication = {.precision = precision,
                          .layers = {"water", "flow", "cloud", "vapour", "soaked"}};
-  options.realms["cellar"] = options.replication;
-  options.realms["cellar"].every = 3;
+  options.realm_replication["cellar"] = options.replication;
+  options.realm_replication["cellar"].every = 3;
   Server server(fair::world(), options);
   std::vector<Client> clients;
   clients.emplace_back(server.url(), ClientOptions{.schema = fair::schema(), .timeout = 60});

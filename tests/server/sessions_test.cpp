@@ -15,7 +15,7 @@ using testing::ElementsAre, testing::HasSubstr, testing::IsEmpty, testing::Not;
 
 ServerOptions with_players() {
   ServerOptions options = {.port = 0};
-  options.grants = {
+  options.tokens = {
       {"a", Permission::play, "ada"}, {"w", Permission::watch}, {"x", Permission::admin}};
   options.players = {.controls = {"purse.owner"}, .commands = {"shout"}};
   options.replication.radius = 16;
@@ -225,7 +225,7 @@ TEST(Sessions, ThatShareAViewShareItsEncoding) {
 
 TEST(Sessions, AreNotSentWhatTheirRealmHides) {
   ServerOptions options = {.port = 0};
-  options.realms["cellar"] = {.layers = {}, .hidden = {"purse", "shout"}};
+  options.realm_replication["cellar"] = {.layers = {}, .hidden = {"purse", "shout"}};
   Server server(fair::world(), options);
   Client client(server.url(), {.interest = {.follow = "rat"}, .schema = fair::schema()});
   client.apply({{Pour{{{0, 1, 0}, {16, 2, 16}}}}, shout("hush")});
@@ -243,7 +243,7 @@ TEST(Sessions, ThatStallArePassedOverAndThenDropped) {
   std::vector<Entity> leaves(4000);
   world.flavours().spawn_into(world.entities(), leaves, 0, world.flavours()["leaf"]);
   ServerOptions options = {.port = 0};
-  options.limits.timeout = 2;
+  options.limits.timeout_seconds = 2;
   Server server(world, options);
   Client stalled(server.url(), {.timeout = 60});
   ASSERT_TRUE(eventually([&] { return fair::metric(server, "passed_over_total") > 0; }));
@@ -280,7 +280,7 @@ TEST(Server, LandsWhatItsProgramPostsAndWarnsOfWhatItCannot) {
 
 TEST(Server, BeginsItsHistoryAfreshWhenTheLogIsFull) {
   ServerOptions options = {.port = 0};
-  options.limits.log = 2000;
+  options.limits.log_bytes = 2000;
   Server server(fair::world(), options);
   fair::run_for(server, 2);
   server.apply(std::vector<Command>(100, {Wake{}}));
