@@ -28,6 +28,8 @@ Shot shot_in(const Value& table, const World& world) {
   if (const auto key = keys.find("eye")) shot.eye = key->vec3();
   if (const auto key = keys.find("look")) shot.look = key->vec3();
   if (const auto key = keys.find("fov")) shot.field_of_view = key->number(0.001, 3);
+  constexpr double afternoon = 15;  // a world begins at dawn, which shows it poorly
+  if (world.tick() == 0 && world.realm(shot.realm).climate().sun > 0) shot.hour = afternoon;
   if (const auto key = keys.find("hour")) shot.hour = key->number(0, 24);
   if (const auto key = keys.find("exposure")) shot.exposure = key->number(1e-4, 1e4);
   if (const auto key = keys.find("aperture")) shot.aperture = key->number(0, 0.1);
