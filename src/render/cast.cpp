@@ -162,8 +162,10 @@ void Cast::add(std::size_t row) {
   const float voxel = frame_.land.voxel;
   if (const auto* const grain = rows_.get<Grain>(row)) {
     const Materials& materials = viewing_.terrain().materials();
-    if (grain->material < materials.size())
-      std::ranges::copy(materials[grain->material].colour, instance.tint.begin());
+    if (grain->material < materials.size()) {
+      const auto [red, green, blue] = materials[grain->material].colour;
+      set_tint(instance, vec3(red, green, blue));
+    }
     const float height = voxel * static_cast<float>(grain->solid) / full_voxel;
     stance.position.y -= (voxel - height) / 2;
     return troupe_.add(figure, frame_at({stance.position}, {voxel, height, voxel}), instance);
