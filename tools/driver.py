@@ -85,7 +85,9 @@ class Window:
         """Waits until the window has taken in every event so far, and done what they asked."""
         marks = self.status["marks"]
         self.xdotool("key", "Pause")
-        return self.wait(lambda it: it["marks"] > marks and it["idle"] and not it.get("busy"))
+        self.wait(lambda it: it["marks"] > marks and it["heard"])
+        # A window whose world is running is never idle.
+        return self.wait(lambda it: not it.get("busy") and (it["idle"] or it.get("playing", True)))
 
     def pixel_of(self, target: Target) -> Point:
         if isinstance(target, str):

@@ -24,10 +24,11 @@ def run_to(window: Window, tick: int) -> None:
 
 
 def take_tour(window: Window) -> None:
+    run_to(window, 60)
     window.click("Dig", "Radius")
     window.enter("2.5")
     window.drag((33, 11, 31), (38, 11, 32), (44, 8, 34))
-    run_to(window, 170)
+    run_to(window, 130)
     window.move((44, 8, 42))
     photograph(window, "dig")
 
@@ -37,7 +38,6 @@ def take_tour(window: Window) -> None:
     window.click("Overlay", "No overlay")
 
     window.drag("Branch 1 end", "Branch 1 start")
-    window.press("ctrl+b")
     window.click("Flavours", "crate", "Derive")
     window.enter("ball")
     window.click("collider", "collider.shape", "sphere", "collider.radius")
@@ -51,8 +51,8 @@ def take_tour(window: Window) -> None:
     window.press("Escape", "Escape", "c")
     window.click("Z", "Cut at")
     window.enter("30")
-    window.drag((500, 500), (560, 445), button=2)
-    window.move((25, 6, 30))
+    window.drag((500, 500), (550, 470), button=2)
+    window.move((22, 16, 26))
     window.xdotool("click", "--repeat", 2, 4)
     window.settle()
     window.move((640, 16))
@@ -61,8 +61,8 @@ def take_tour(window: Window) -> None:
 
 def main() -> None:
     PICTURES.mkdir(exist_ok=True)
-    command = [ROOT / "build/bin/corrie", "view", ROOT / "examples/scenes/tarn.toml"]
-    framing = ["--ticks", "100", "--eye", "70,43,92", "--look", "36,4,30"]
+    command = [f"{ROOT}/build/bin/corrie", "view", f"{ROOT}/examples/scenes/tarn.toml"]
+    framing = ["--eye", "70,43,92", "--look", "36,4,30"]
     with tempfile.TemporaryDirectory() as folder, virtual_screen(1280, 800) as screen:
         window = Window(screen, Path(folder), *command, *framing)
         try:

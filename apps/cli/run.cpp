@@ -301,8 +301,9 @@ std::string answer(const RunRequest& request) {
   if (keeper) keeper->save(scene.world);
   check_realm(request, scene.world, {});
   if (request.verb == RunRequest::Verb::view) {
-    scene.world = open_editor(std::move(scene.world), request,
-                              [&] { return build_scene(plan_run(request)); });
+    scene.world = view_world(std::move(scene.world), request, [&] {
+      return saved ? resume(request) : build_scene(plan_run(request));
+    });
   }
   const Value drawn = renderer ? render(*renderer, scene.world, request,
                                         [&] { step(scene.world, request, keeper); })

@@ -44,7 +44,7 @@ void join_server(const RunRequest& request) {
   });
 }
 
-World open_editor(World world, const RunRequest& request, const std::function<Scene()>& rebuild) {
+World view_world(World world, const RunRequest& request, const std::function<Scene()>& rebuild) {
   return run_window(request, [&](const auto&... rest) {
     return std::make_unique<editor::Project>(std::move(world),
                                              editor::Source{request.source, rebuild}, rest...);
@@ -67,8 +67,8 @@ bool is_server(const std::string& /*source*/) {
 
 void join_server(const RunRequest& /*request*/) {}
 
-World open_editor(World world, const RunRequest& /*request*/,
-                  const std::function<Scene()>& /*rebuild*/) {
+World view_world(World world, const RunRequest& /*request*/,
+                 const std::function<Scene()>& /*rebuild*/) {
   return world;
 }
 

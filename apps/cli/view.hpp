@@ -15,6 +15,6 @@ bool is_server(const std::string& source);
 void join_server(const RunRequest& request);
 
 // Returns the world that the editor last showed. `rebuild` is for when its scene changes.
-World open_editor(World world, const RunRequest& request, const std::function<Scene()>& rebuild);
+World view_world(World world, const RunRequest& request, const std::function<Scene()>& rebuild);
 
 }  // namespace corrie::cli

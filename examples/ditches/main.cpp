@@ -59,8 +59,8 @@ void play(corrie::World& world) {
         world.apply(corrie::Fill{{at, at + corrie::Int3{1, 1, 1}}, "air"});
     }
     const double ripeness = world.entities().get<Crop>(wheat)->ripeness;
-    hud.label(*world.entities().get<corrie::Position>(wheat) + corrie::Vec3{0, 0.6, 0}, "Wheat");
-    hud.panel("Click to dig", corrie::Dock::top_left, [&] {
+    hud.caption(*world.entities().get<corrie::Position>(wheat) + corrie::Vec3{0, 0.6, 0}, "Wheat");
+    hud.panel({"Click to dig"}, [&] {
       hud.bar("Ripeness", ripeness, corrie::Hud::amber);
       hud.toggle("Paused", paused);
       if (hud.button("Start again")) world = start;
@@ -74,7 +74,7 @@ int main(int count, char** arguments) try {
   schema.define<Crop>();
   corrie::World world = make_field(schema);
   if (count > 1 && std::string_view(arguments[1]) == "--edit") {
-    world = corrie::edit(world, {.scene = {.schema = schema}});
+    world = corrie::open_editor(world);
   } else {
     play(world);
   }

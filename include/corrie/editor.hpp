@@ -2,7 +2,7 @@
 //
 //   corrie::Schema schema;
 //   schema.define<Thirst>();
-//   corrie::edit("desert.toml", {.scene = {.schema = schema}, .systems = {parch}});
+//   corrie::open_editor("desert.toml", {.scene = {.schema = schema}, .systems = {parch}});
 //
 // Call it from the main thread. The systems and commands run on another.
 #pragma once
@@ -18,14 +18,14 @@ namespace corrie {
 
 struct EditorOptions {
   SceneOptions scene;           // its overrides and seed are for the first source alone
-  std::vector<System> systems;  // added to each world that is opened from a file
+  std::vector<System> systems;  // added to each world
   WindowOptions window;
 };
 
 // Each returns when the window is closed, with the world that it last showed. They throw Error if
 // there is no display, or if the source cannot be loaded.
-World edit(const std::filesystem::path& source, const EditorOptions& options = {});
-// The world keeps the systems and commands that it has.
-World edit(World world, const EditorOptions& options = {});
+World open_editor(const std::filesystem::path& source, const EditorOptions& options = {});
+// The world's own schema, systems and commands are also given to any that is opened or recovered.
+World open_editor(World world, EditorOptions options = {});
 
 }  // namespace corrie

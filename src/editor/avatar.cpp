@@ -48,7 +48,7 @@ Entity find_avatar(const World& world, RealmId realm, Entity chosen, bool vehicl
   return found;
 }
 
-Change make_avatar(const RealmView& realm, Vec3 ground, const Orbit& camera, bool vehicle) {
+Change make_avatar(const RealmView& realm, Vec3 ground, const OrbitCamera& camera, bool vehicle) {
   const double size = std::clamp(realm.voxel_size(), 1., 200.);
   const std::string flavour = free_flavour_name(realm.flavours(), vehicle ? "car" : "walker");
   Change change(
@@ -63,7 +63,7 @@ Change make_avatar(const RealmView& realm, Vec3 ground, const Orbit& camera, boo
 }
 
 Value steering_for(const World& world, Entity avatar, const Controls& controls,
-                   const Orbit& camera) {
+                   const OrbitCamera& camera) {
   if (world.entities().get<Vehicle>(avatar) != nullptr) {
     return {{"vehicle",
              {{"throttle", controls.forward * (controls.hurry ? 1 : 0.55)},

@@ -1,5 +1,6 @@
 // The strips round the stage, and the controls that float over it.
 #include <fmt/core.h>
+#include <imgui_stdlib.h>
 
 #include <algorithm>
 
@@ -37,7 +38,7 @@ void choose_material(Desk& desk) {
     for (const Material& material : desk.realm().materials()) {
       if (material.name == "air") continue;
       if (list_row(icon::build, material.name, "", material.name == desk.brush.material, 0,
-                   shade(material.colour))) {
+                   shade(Ink{material.colour[0], material.colour[1], material.colour[2]}))) {
         desk.brush.material = material.name;
       }
     }
@@ -99,6 +100,10 @@ void placing_options(Desk& desk) {
       if (list_row(glyph_of(flavours, id), name, "", name == desk.flavour)) desk.flavour = name;
     }
   });
+  gap(8);
+  ImGui::SetNextItemWidth(px(150));
+  ImGui::InputTextWithHint("##name", "A name, if it needs one", &desk.entity_name);
+  landmark("Name");
 }
 
 void travel_buttons(Desk& desk) {
@@ -120,7 +125,7 @@ void cut_controls(Desk& desk) {
   const auto extent = [&] { return dot(real(desk.realm().size()), axis_of(cut.axis)); };
   for (int axis = 0; axis < 3; ++axis) {
     if (button(std::string(1, "XYZ"[axis]), cut.axis == axis ? Look::chosen : Look::bare, px(24))) {
-      const Orbit& camera = desk.stage.camera;
+      const OrbitCamera& camera = desk.stage.camera;
       cut.axis = axis;
       cut.at = static_cast<int>(
           std::clamp(dot(camera.look, axis_of(axis)) / desk.realm().voxel_size(), 0., extent()));

@@ -12,24 +12,24 @@ Box CutPlane::removed(const Box& realm) const {
   return box.clipped(realm);
 }
 
-World cut_away(World world, RealmId id, const CutPlane& plane) {
+World cut_away(World world, RealmId realm, const CutPlane& plane) {
   World::State& state = world.state();
-  Realm& realm = state.realms.write(id.index).realm.write();
-  const Box removed = plane.removed(realm.terrain().bounds());
+  Realm& land = state.realms.write(realm.index).realm.write();
+  const Box removed = plane.removed(land.terrain().bounds());
   const auto remove = [&](const Box& box) {
     if (box.empty()) return;
-    realm.perform(Drain{box}, state.jobs, true);
-    realm.perform(Fill{box, "air"}, state.jobs, true);
+    land.perform(Drain{box}, state.jobs, true);
+    land.perform(Fill{box, "air"}, state.jobs, true);
   };
-  if (realm.streaming() == nullptr) {
+  if (land.streaming() == nullptr) {
     remove(removed);
   } else {
-    for (const StackKey key : realm.terrain().occupied()) remove(key.clip(removed));
+    for (const StackKey key : land.terrain().occupied()) remove(key.clip(removed));
   }
 
-  const double level = plane.at * realm.terrain().voxel_size();
+  const double level = plane.at * land.terrain().voxel_size();
   std::vector<Entity> gone;
-  world.realm(id).query().each([&](Entity entity, const Position& position) {
+  world.realm(realm).query().each([&](Entity entity, const Position& position) {
     if ((dot(position, axis_of(plane.axis)) < level) == plane.flipped) gone.push_back(entity);
   });
   for (const Entity entity : gone) world.entities().destroy(entity);

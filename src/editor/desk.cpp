@@ -10,6 +10,7 @@ Desk::Desk(Display& window, std::unique_ptr<Project> project, const RendererOpti
     : display(window), stage(window, renderer), runner(std::move(project), Display::wake) {}
 
 std::string Desk::title() const {
+  if (!now->standing.save.empty()) return now->standing.save.filename().string();
   const std::string& source = now->standing.source;
   if (source.empty()) return "Untitled";
   return is_remote() ? source : std::filesystem::path(source).filename().string();
@@ -98,7 +99,7 @@ void Desk::enter(const std::string& name) {
 
 void Desk::frame_all() {
   stage.camera =
-      is_remote() ? orbit_over(realm(), now->standing.visit->region) : Orbit::over(realm());
+      is_remote() ? orbit_over(realm(), now->standing.visit->region) : OrbitCamera::over(realm());
 }
 
 void Desk::visit(const std::string& name) {

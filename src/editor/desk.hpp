@@ -88,7 +88,8 @@ struct Desk {
   std::optional<Grip> grip;
   std::optional<Pick> pointed;
   Entity selected;
-  std::string flavour;  // in the browser, and to be placed
+  std::string entity_name;  // for the next that is placed
+  std::string flavour;      // in the browser, and to be placed
 
   bool sidebar = true, reveal = false, done = false;
   Tab tab = Tab::scene;
@@ -96,6 +97,7 @@ struct Desk {
   std::optional<std::pair<std::size_t, std::uint64_t>> scrubbing;  // a branch and a tick
   std::uint64_t checked = 0;  // the last world opened for which lost work was looked for
   std::shared_ptr<Dialog> dialog;
+  std::function<void()> deferred;  // to the next frame
   Toasts toasts;
 };
 

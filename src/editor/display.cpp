@@ -177,6 +177,10 @@ void Display::set_title(const std::string& title) {
   if (title != title_) SDL_SetWindowTitle(handles_->window.get(), (title_ = title).c_str());
 }
 
+void Display::capture_pointer(bool on) {
+  SDL_SetRelativeMouseMode(on ? SDL_TRUE : SDL_FALSE);
+}
+
 void Display::hide() {
   SDL_HideWindow(handles_->window.get());
 }
@@ -232,6 +236,7 @@ void Display::begin_frame(double patience) {
   wait_for_events(patience);
   if (scale_ != wanted_scale_) load_fonts();
   widgets_.has_input = input_.advance(handles_->density());
+  quiet_frames_ = widgets_.has_input ? 0 : quiet_frames_ + 1;
   frames_owed_ = widgets_.has_input ? 3 : std::max(frames_owed_ - 1, 0);
 
   ImGuiIO& io = ImGui::GetIO();
@@ -298,6 +303,7 @@ void Display::report(Value status) {
   status["typing"] = io.WantTextInput;
   status["frames"] = frames_shown_;
   status["idle"] = frames_owed_ == 0 && !input_.has_backlog();
+  status["heard"] = quiet_frames_ >= 2;
   status["places"] = widgets_.places;
   if (std::string text = to_json(status); text != status_) {
     status_ = std::move(text);

@@ -31,6 +31,7 @@ class Display {
   ImTextureID texture_of(const std::shared_ptr<const Image>& image);
   void set_title(const std::string& title);
   void hide();
+  static void capture_pointer(bool on);
 
   [[nodiscard]] float scale() const { return wanted_scale_; }
   void set_scale(float scale);
@@ -58,7 +59,7 @@ class Display {
   Clock::time_point began_ = Clock::now(), presented_;
   Clock::duration presenting_{};  // how long it last took
   std::uint64_t shown_ = 0;       // a hash of what is on the screen; zero if that is not to be kept
-  std::uint64_t frames_shown_ = 0, marks_ = 0;
+  std::uint64_t frames_shown_ = 0, marks_ = 0, quiet_frames_ = 0;
   int frames_owed_ = 3;  // ImGui takes a few to settle after any input
 };
 

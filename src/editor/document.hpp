@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <string>
 
 #include "editor/change.hpp"
@@ -16,19 +17,28 @@ class Document {
   // Past this many, or fewer of a large world that is running, the two oldest become one. So the
   // first state is never out of reach.
   static constexpr std::size_t most_steps = 200;
+  // A run that is longer than this counts as work, as an edit does.
+  static constexpr std::uint64_t ticks_worth_keeping = 2400;
 
-  explicit Document(World world) : now_{Timeline(std::move(world))} {}
+  // `file` is where it came from, if anywhere.
+  explicit Document(World world, const std::string& file = "");
 
-  [[nodiscard]] const World& world() const { return now_.timeline.world(); }
+  [[nodiscard]] const World& world() const { return now_.world(); }
   // To move in time is no edit.
-  [[nodiscard]] Timeline& timeline() { return now_.timeline; }
+  [[nodiscard]] Timeline& timeline() { return now_; }
+  [[nodiscard]] const Timeline& timeline() const { return now_; }
 
   // Throws Error if it is refused. That changes nothing, unless it goes on from the last change.
   Outcome apply(const Change& change);
+  // If that is the last step, it is as if it had never been.
+  void abandon(std::uint64_t gesture);
+  void branch();
+  // From the world as it was opened, which is before even the edits of its first tick.
+  void branch_afresh();
   // The current one, unless it is the only one.
   void drop_branch();
-  // Puts in its place a world that is on the disk, as a step that can be undone.
-  void replace(const std::string& label, World world);
+  // Puts in its place the world that a file now holds, as a step that can be undone.
+  void reload(World world, const std::string& file);
 
   void undo() { move_step(undo_, redo_); }
   void redo() { move_step(redo_, undo_); }
@@ -36,29 +46,35 @@ class Document {
   [[nodiscard]] std::string undo_label() const { return undo_.empty() ? "" : undo_.back().label; }
   [[nodiscard]] std::string redo_label() const { return redo_.empty() ? "" : redo_.back().label; }
 
-  // It differs between any two states that edits have led to.
-  [[nodiscard]] std::uint64_t revision() const { return now_.revision; }
-  [[nodiscard]] bool unsaved() const { return now_.revision != saved_; }
-  void mark_saved() { saved_ = now_.revision; }
-  void mark_unsaved() { now_.revision = ++revisions_; }
+  // Of the current branch. It differs between any two that edits have led to.
+  [[nodiscard]] std::uint64_t revision() const { return now_.branches()[now_.current()].revision; }
+  // The places of the branches that have work which is in no file.
+  [[nodiscard]] std::vector<std::size_t> unsaved() const;
+  // Whether no branch has an edit that the file lacks.
+  [[nodiscard]] bool is_all_in(const std::string& file) const;
+  // These two are of the current branch. The file ceases to hold whatever it did.
+  void mark_saved(const std::string& file);
+  void mark_unsaved() { now_.set_revision(++revisions_); }
 
  private:
-  struct State {
-    Timeline timeline;
-    std::uint64_t revision = 0;
-  };
   struct Step {
     std::string label;
-    State state;
+    Timeline timeline;
+  };
+  struct Held {
+    std::uint64_t revision = 0, last = 0;
   };
 
-  void remember(const std::string& label, State before, std::uint64_t gesture = 0);
+  void remember(const std::string& label, Timeline before, std::uint64_t gesture = 0);
   void move_step(std::deque<Step>& from, std::deque<Step>& to);
 
-  State now_;
-  std::deque<Step> undo_, redo_;
-  std::uint64_t gesture_ = 0;  // of the last step
-  std::uint64_t revisions_ = 0, saved_ = 0;
+  Timeline now_;
+  std::shared_ptr<const World> opened_;
+  std::uint64_t opened_revision_ = 0;
+  std::deque<Step> undo_, redo_, dropped_;  // the last is the redo that the last step ended
+  std::uint64_t gesture_ = 0;               // of that step
+  std::uint64_t revisions_ = 0;
+  std::map<std::string, Held> files_;
 };
 
 }  // namespace corrie::editor

@@ -6,6 +6,7 @@
 #include "corrie/error.hpp"
 #include "editor/launch.hpp"
 #include "editor/panels.hpp"
+#include "world/state.hpp"
 
 namespace corrie {
 namespace editor {
@@ -101,7 +102,7 @@ Value status_of(Desk& desk) {
           {"drawn",
            desk.stage.picture() != nullptr && desk.stage.picture()->outlook.world == now.world},
           {"title", desk.title()},
-          {"unsaved", now.standing.unsaved},
+          {"unsaved", !now.standing.unsaved.empty()},
           {"problem", now.standing.problem},
           {"entities", desk.world().entities().size()},
           {"selected", desk.selected.id()},
@@ -125,7 +126,7 @@ void run_frame(Desk& desk) {
     desk.toasts.add(error.what(), tone::bad);
   }
   display.set_title(
-      fmt::format("{}{} - Corrie", desk.now->standing.unsaved ? "*" : "", desk.title()));
+      fmt::format("{}{} - Corrie", desk.now->standing.unsaved.empty() ? "" : "*", desk.title()));
   display.end_frame();
   if (display.reports()) desk.stage.report(status_of(desk));
 }
@@ -139,9 +140,9 @@ World run_editor(std::unique_ptr<Project> project, const WindowOptions& window,
   desk.catch_up();
   if (desk.is_remote() && opening.realm != "main") desk.visit(opening.realm);
   if (!desk.is_remote()) desk.enter(desk.world().realm(opening.realm).name());
-  Orbit& camera = desk.stage.camera;
+  OrbitCamera& camera = desk.stage.camera;
   camera.look = opening.look.value_or(camera.look);
-  if (opening.eye) camera = Orbit::from(*opening.eye, camera.look);
+  if (opening.eye) camera = OrbitCamera::from(*opening.eye, camera.look);
   while (!desk.done) run_frame(desk);
   display.hide();
   desk.runner.stop().close();
@@ -150,14 +151,21 @@ World run_editor(std::unique_ptr<Project> project, const WindowOptions& window,
 
 }  // namespace editor
 
-World edit(const std::filesystem::path& source, const EditorOptions& options) {
+World open_editor(const std::filesystem::path& source, const EditorOptions& options) {
   editor::require_display();
   const editor::Source from = {source.string(), [=] { return load_scene(source, options.scene); }};
   return editor::run_editor(
       std::make_unique<editor::Project>(from, options, editor::recovery_folder()), options.window);
 }
 
-World edit(World world, const EditorOptions& options) {
+World open_editor(World world, EditorOptions options) {
+  options.scene.schema = world.entities().schema();
+  for (const auto& [name, run] : options.scene.commands) world.define_command(name, run);
+  for (const System& system : options.systems) world.add_system(system);
+  options.scene.commands = world.state().own_commands;
+  options.systems.clear();
+  for (const auto& known : world.state().population.scheduler.systems())
+    options.systems.push_back(known.system);
   return editor::run_editor(std::make_unique<editor::Project>(std::move(world), editor::Source(),
                                                               options, editor::recovery_folder()),
                             options.window);

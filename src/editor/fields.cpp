@@ -47,6 +47,19 @@ bool is_tuple(const Type& type) {
                              [](const Field& field) { return is_numeric(*field.type); });
 }
 
+// A collider has the fields of every shape, and uses those of one.
+bool is_of_another_shape(std::string_view field, const Value& shape) {
+  const auto unless = [&](const char* one, const char* other = "") {
+    return shape != Value(one) && shape != Value(other);
+  };
+  if (field == "size") return unless("box");
+  if (field == "radius") return unless("sphere", "capsule");
+  if (field == "height") return unless("capsule");
+  if (field == "points") return unless("hull", "mesh");
+  if (field == "triangles") return unless("mesh");
+  return field == "parts" && unless("compound");
+}
+
 bool edit_number(const std::string& id, const Type& type, Value& value, Range range,
                  ImU32 stripe = tone::none) {
   const bool whole = type.kind != Kind::real;
@@ -155,8 +168,13 @@ void Inspector::show(const Definition& part, Value value, bool open_at_first) {
 }
 
 void Inspector::fields(const std::string& path, const Type& type, Value& table) {
-  for (const Field& own : type.fields)
-    field(path + "." + own.name, own.name, *own.type, table[own.name], own.range);
+  for (const Field& own : type.fields) {
+    const std::string inner = path + "." + own.name;
+    if (&type == type_of<Collider>().get() && is_of_another_shape(own.name, table["shape"]) &&
+        !is_marked_(inner, table[own.name]))
+      continue;
+    field(inner, own.name, *own.type, table[own.name], own.range);
+  }
 }
 
 void Inspector::field(const std::string& path, const std::string& name, const Type& type,

@@ -1,5 +1,7 @@
 // Opening, saving and closing, with the questions that those raise.
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <algorithm>
 
 #include "editor/panels.hpp"
 #include "formats/strings.hpp"
@@ -101,16 +103,19 @@ void quit(Desk& desk) {
 void offer_recovery(Desk& desk) {
   const Standing& standing = desk.now->standing;
   if (desk.dialog || std::exchange(desk.checked, standing.opened) == standing.opened ||
-      standing.unsaved || desk.is_remote())
+      !standing.unsaved.empty() || desk.is_remote())
     return;
   const std::vector<Orphan> orphans = find_orphans(recovery_folder());
   // Work on a world that had no file is offered as the editor starts, too.
   const auto found = std::ranges::find_if(orphans, [&](const Orphan& it) {
-    return it.source == standing.source || (it.source.empty() && standing.opened == 1);
+    if (it.source.empty() && it.save.empty())
+      return standing.source.empty() || standing.opened == 1;
+    return it.source == standing.source || (!it.save.empty() && it.save == standing.source);
   });
   if (found == orphans.end()) return;
   const auto body = [&desk, orphan = *found] {
-    const std::string name = fs::path(orphan.source).filename().string();
+    const std::string name =
+        fs::path(orphan.save.empty() ? orphan.source : orphan.save).filename().string();
     paragraph(fmt::format("The editor stopped {} with changes to {} that had not been saved.",
                           how_long_ago(orphan.written), name.empty() ? "an untitled world" : name),
               tone::text);
@@ -129,18 +134,38 @@ void offer_recovery(Desk& desk) {
   open_dialog(desk, {"Recover your work?", 440, body});
 }
 
+// Each branch is saved by itself, so it asks again until none is left.
 void unless_unsaved(Desk& desk, const std::function<void()>& then) {
   const auto body = [&desk, then] {
-    paragraph(fmt::format("{} has changes that will be lost if you do not.", desk.title()),
-              tone::text);
+    const Snapshot& now = *desk.now;
+    const std::vector<std::size_t>& unsaved = now.standing.unsaved;
+    if (unsaved.empty()) return then(), true;
+    const std::size_t branch =
+        std::ranges::count(unsaved, now.branch) > 0 ? now.branch : unsaved[0];
+    std::vector<int> numbers;
+    numbers.reserve(unsaved.size());
+    for (const std::size_t at : unsaved) numbers.push_back(now.branches[at].number);
+    paragraph(
+        now.branches.size() == 1
+            ? desk.title() + " has changes that will be lost if you do not."
+            : fmt::format("A file holds one branch, and {} {} would be lost. This saves branch {}.",
+                          numbers.size() == 1 ? "branch" : "branches", fmt::join(numbers, ", "),
+                          now.branches[branch].number),
+        tone::text);
     const int answer = answers(
         desk, {{"Save", Look::chosen}, {"Don't save", Look::danger}, {"Cancel", Look::plain}});
-    if (answer == 0) save(desk, false, then);
+    if (answer == 0) {
+      desk.runner.post(
+          {[branch](Project& project) { project.document().timeline().seek(branch, UINT64_MAX); },
+           [&desk, then] { save(desk, false, [&desk, then] { unless_unsaved(desk, then); }); }});
+    }
     if (answer == 1) then();
     return answer >= 0;
   };
   const auto ask = [&desk, then, body] {
-    desk.now->standing.unsaved ? open_dialog(desk, {"Save your work?", 440, body}) : then();
+    if (desk.now->standing.unsaved.empty()) return then();
+    desk.runner.play(false);
+    open_dialog(desk, {"Save your work?", 460, body});
   };
   // An edit may be on its way.
   desk.busy ? desk.runner.post({[](Project& /*project*/) {}, ask}) : ask();
@@ -152,7 +177,11 @@ void save(Desk& desk, bool anew, const std::function<void()>& then) {
   ask_for_file(desk, {"Save as",
                       "Save",
                       {".corrie"},
-                      stem_of(desk) + ".corrie",
+                      stem_of(desk) +
+                          (desk.now->branch > 0
+                               ? fmt::format("-{}", desk.now->branches[desk.now->branch].number)
+                               : "") +
+                          ".corrie",
                       [&desk, then](const fs::path& file) { save_to(desk, file, then); }});
 }
 
@@ -164,7 +193,7 @@ void show_banner(Desk& desk) {
     label(is_error ? icon::alert : icon::info, is_error ? tone::bad : tone::marked);
     ImGui::SameLine();
     ImGui::BeginGroup();
-    label(desk.title() +
+    label(fs::path(standing.source).filename().string() +
               (is_error ? " has an error, so the world is as it was" : " has changed on the disk"),
           tone::text, Face::bold);
     paragraph(

@@ -15,6 +15,7 @@ struct Hud::Parts {
   editor::Stage& stage;
   editor::Toasts toasts;
   bool in_frame = false, in_panel = false;
+  float panel_width = 0;
 
   void require_frame() const {
     if (!in_frame) throw Error("a window is used between one next_frame() and the next");
@@ -25,11 +26,13 @@ struct Hud::Parts {
   }
   [[nodiscard]] float width() const {
     require_panel();
-    return px(200);
+    return px(panel_width);
   }
 };
 
-void Hud::panel(const std::string& title, Dock dock, const std::function<void()>& contents) {
+void Hud::panel(const Panel& options, const std::function<void()>& contents) {
+  const std::string& title = options.title;
+  const Dock dock = options.dock;
   parts_->require_frame();
   if (parts_->in_panel) throw Error("a panel of the HUD cannot hold another");
   const int column = static_cast<int>(dock) % 3, row = static_cast<int>(dock) / 3;
@@ -44,6 +47,7 @@ void Hud::panel(const std::string& title, Dock dock, const std::function<void()>
     ImGui::PushID(title.c_str());
     if (!title.empty()) editor::label(title, editor::tone::text, editor::Face::bold);
     parts_->in_panel = true;
+    parts_->panel_width = std::max(options.width, 1.F);
     contents();
     parts_->in_panel = false;
     ImGui::PopID();
@@ -58,7 +62,7 @@ void Hud::heading(const std::string& text) {
 }
 
 void Hud::text(const std::string& text, Ink ink) {
-  ImGui::PushTextWrapPos(parts_->width() * 2.2F);
+  ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + parts_->width());
   editor::label(text, shade(ink));
   ImGui::PopTextWrapPos();
 }
@@ -91,12 +95,19 @@ bool Hud::slider(const std::string& label, double& value, double low, double hig
   return editor::number(label, value, {low, high, high - low, false, label + "   "});
 }
 
+bool Hud::text_field(const std::string& label, std::string& text) {
+  const float width = parts_->width();
+  editor::label(label, editor::tone::dim, editor::Face::small);
+  ImGui::SetNextItemWidth(width);
+  return editor::text_field(label, text);
+}
+
 void Hud::same_line() {
   parts_->require_panel();
   ImGui::SameLine();
 }
 
-void Hud::label(Vec3 at, const std::string& text, Ink ink) {
+void Hud::caption(Vec3 at, const std::string& text, Ink ink) {
   parts_->require_frame();
   parts_->stage.caption(at, text, shade(ink));
 }
@@ -131,7 +142,7 @@ class GameWindow::Parts {
   editor::Stage stage;
   Hud::Parts drawn;
   Hud hud;
-  std::shared_ptr<const World> fork;  // the last that was shown
+  editor::Outlook last;  // that was shown
   double ticks_owed = 0;
   std::uint64_t ticks_given = 0;
 };
@@ -175,25 +186,31 @@ std::uint64_t GameWindow::ticks_due(double tick_rate) {
   return parts_->ticks_given;
 }
 
+double GameWindow::tick_fraction() const {
+  return std::min(parts_->ticks_owed, 1.);
+}
+
 void GameWindow::show(const World& world, const Shot& shot) {
   parts_->drawn.require_frame();
   editor::Stage& stage = parts_->stage;
   const RealmView realm = world.realm(shot.realm);
-  std::shared_ptr<const World>& fork = parts_->fork;
-  if (!fork && stage.camera == Orbit()) stage.camera = Orbit::over(realm);
-  if (!fork || fork->tick() != world.tick() || fork->hash() != world.hash()) {
-    fork = std::make_shared<const World>(world);
-  }
-  editor::Outlook outlook = {fork, shot};
-  outlook.shot.earlier = nullptr;
-  stage.ask(std::move(outlook));
+  editor::Outlook& last = parts_->last;
+  if (!last.world && stage.camera == OrbitCamera()) stage.camera = OrbitCamera::over(realm);
+  const auto fork = [](const World* of, const std::shared_ptr<const World>& made) {
+    const bool will_do =
+        of != nullptr && made && made->tick() == of->tick() && made->hash() == of->hash();
+    return will_do ? made : of != nullptr ? std::make_shared<const World>(*of) : nullptr;
+  };
+  last = {
+      .world = fork(&world, last.world), .shot = shot, .earlier = fork(shot.earlier, last.earlier)};
+  stage.ask(last);
   if (const editor::Picture* const picture = stage.picture();
       picture != nullptr && !picture->shown) {
     throw Error(picture->failure);
   }
 }
 
-Orbit& GameWindow::camera() {
+OrbitCamera& GameWindow::camera() {
   return parts_->stage.camera;
 }
 
@@ -216,6 +233,19 @@ bool GameWindow::held(std::string_view key) const {
   return parts_->display.input().held(key) && editor::keys_are_free();
 }
 
+bool GameWindow::released(std::string_view key) const {
+  const auto button = Parts::button_called(key);
+  return button ? ImGui::IsMouseReleased(*button) : parts_->display.input().released(key);
+}
+
+ScreenPoint GameWindow::pointer_motion() const {
+  return {parts_->display.input().moved_x, parts_->display.input().moved_y};
+}
+
+void GameWindow::capture_pointer(bool on) {
+  editor::Display::capture_pointer(on);
+}
+
 double GameWindow::wheel() const {
   return parts_->stage.has_pointer() ? ImGui::GetIO().MouseWheel : 0;
 }
@@ -225,8 +255,8 @@ ScreenPoint GameWindow::pointer() const {
   return {at.x, at.y};
 }
 
-ScreenPoint GameWindow::size() const {
-  return parts_->stage.projection().size;
+ScreenSize GameWindow::size() const {
+  return {parts_->stage.size().x, parts_->stage.size().y};
 }
 
 std::optional<Pick> GameWindow::pick() const {

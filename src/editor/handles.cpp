@@ -118,7 +118,10 @@ class Handles {
 
   void drag(Grip& grip) {
     const bool cancelled = desk_.display.input().pressed("Escape") || ImGui::IsMouseClicked(1);
-    if (Value values = values_for(grip, !cancelled); values != grip.sent) {
+    if (cancelled && !desk_.is_remote()) {
+      desk_.runner.post(
+          {[gesture = grip.gesture](Project& project) { project.document().abandon(gesture); }});
+    } else if (Value values = values_for(grip, !cancelled); values != grip.sent) {
       Change change(turns_ ? "Rotate" : "Move", Set{desk_.selected, values}, desk_.realm_name);
       change.gesture = grip.gesture;
       desk_.submit(std::move(change));

@@ -77,6 +77,7 @@ bool Input::advance(float density) {
   presses_.clear();
   released_.reset();
   dropped.clear();
+  moved_x = moved_y = 0;
   moved_ = is_full_ = closing = false;
   auto next = waiting_.begin();
   while (next != waiting_.end() && take(*next, density)) ++next;
@@ -97,6 +98,8 @@ bool Input::take(const SDL_Event& event, float density) {
   switch (event.type) {
     case SDL_MOUSEMOTION:
       move_to(event.motion.x, event.motion.y);
+      moved_x += static_cast<float>(event.motion.xrel) * density;
+      moved_y += static_cast<float>(event.motion.yrel) * density;
       return true;
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:
@@ -162,6 +165,10 @@ bool Input::pressed(std::string_view chord, bool repeats) const {
         is_latin ? is_letter && press.key - SDLK_a == place - SDL_SCANCODE_A : press.place == place;
     return is_it && press.modifiers == modifiers && (repeats || !press.repeat);
   });
+}
+
+bool Input::released(std::string_view key) const {
+  return released_[place_of_key(key)];
 }
 
 bool Input::held(std::string_view key) const {

@@ -24,11 +24,13 @@ class Input {
   // Such as "Ctrl+Shift+S", with just those modifiers. These two throw Error for an unknown name.
   [[nodiscard]] bool pressed(std::string_view chord, bool repeats = false) const;
   [[nodiscard]] bool held(std::string_view key) const;
+  [[nodiscard]] bool released(std::string_view key) const;
   // From -1 to 1.
   [[nodiscard]] double axis(std::string_view less, std::string_view more) const {
     return (held(more) ? 1 : 0) - (held(less) ? 1 : 0);
   }
 
+  float moved_x = 0, moved_y = 0;  // the mouse, in pixels, even while it is captured
   bool closing = false;
   std::string dropped;  // a file
 

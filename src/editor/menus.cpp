@@ -72,6 +72,16 @@ void pointer_rows() {
 }  // namespace
 
 void obey_shortcuts(Desk& desk, std::span<const Verb> verbs) {
+  if (desk.deferred) return std::exchange(desk.deferred, {})();
+  // A verb about files first ends any typing, so that it has what was typed.
+  for (const Verb& verb : verbs) {
+    if (!ImGui::GetIO().WantTextInput || desk.dialog || verb.menu != "File" || !verb.enabled ||
+        verb.keys.empty())
+      continue;
+    if (!desk.display.input().pressed(verb.keys[0])) continue;
+    ImGui::ClearActiveID();
+    desk.deferred = verb.run;
+  }
   if (!keys_are_free()) return;
   const bool travelling = desk.travel != Travel::orbit || desk.stage.is_flying();
   for (const Verb& verb : verbs) {
@@ -107,7 +117,7 @@ void menu_bar(Desk& desk, std::span<const Verb> verbs) {
   const float width = std::min(size_of(title).x, room);
   const float left = std::max((size.x - width) / 2, ImGui::GetCursorPosX() + px(10));
   write_at({left, size.y / 2}, {0, 0.5F}, title, tone::dim, Face::regular, room);
-  if (desk.now->standing.unsaved) {
+  if (!desk.now->standing.unsaved.empty()) {
     ImGui::GetWindowDrawList()->AddCircleFilled({left + width + px(10), size.y / 2}, px(3),
                                                 tone::marked);
   }

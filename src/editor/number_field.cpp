@@ -53,6 +53,11 @@ std::string shown_as(double value, const NumberRange& range, float width) {
         value == std::round(value) && std::abs(value) < (digits == 6 ? 1e10 : 1e4);
     text = is_whole ? fmt::format("{}{:.0f}{}", range.prefix, value, range.suffix)
                     : fmt::format("{}{:.{}g}{}", range.prefix, value, digits, range.suffix);
+    if (value != 0 && std::abs(value) < 1e-4 && std::abs(value) >= 1e-7 && digits == 6) {
+      std::string plain = fmt::format("{:.9f}", value);
+      text = fmt::format("{}{}{}", range.prefix, plain.erase(plain.find_last_not_of('0') + 1),
+                         range.suffix);
+    }
     if (size_of(text).x <= width) return text;
   }
   return std::abs(value) < 1 ? fmt::format("{:.2f}", std::abs(value) < 0.005 ? 0 : value) : text;

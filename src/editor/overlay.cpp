@@ -69,6 +69,9 @@ class OverlayPainter {
         const bool is_under_a_roof = solid[y] == 0 && solid[y + 1] > 0;
         if (!is_under_a_roof) most[y] = std::max(most[y], most[y + 1]);
       }
+      for (std::size_t y = 0; y + 2 * cell_side < most.size(); ++y) {
+        if (solid[y] > 0 && solid[y + 2 * cell_side] > 0) most[y] = no_value;  // deep in the ground
+      }
       return most;
     });
     sample(0, [&](Int3 at) { return column(at)[at.y]; });
@@ -84,9 +87,10 @@ class OverlayPainter {
                            [&](const Box& box) { return Light(land_.terrain(), box); });
     const double day = by_day_ ? 1 : daylight(realm_.climate(), realm_.tick(), realm_.tick_rate());
     sample(-0.05, [&](Int3 at) {
-      const Int3 above = at + Int3{0, at.y + 1 < realm_.size().y ? 1 : 0, 0};
-      const double own = stack(at).brightness(at, day);  // the ground may fill part of its voxel
-      return static_cast<float>(own > 0 ? own : stack(at).brightness(above, day));
+      // The ground may fill part of its voxel and, where it is drawn smooth, lie a little lower.
+      const int highest = std::min(at.y + (realm_.datum() != 0 ? 4 : 1), realm_.size().y - 1);
+      while (at.y < highest && stack(at).brightness(at, 1) == 0) ++at.y;
+      return static_cast<float>(stack(at).brightness(at, day));
     });
     legend_ = {{{16, 10, 48}, {104, 40, 122}, {226, 104, 66}, {252, 240, 160}},
                "dark",
@@ -206,9 +210,9 @@ class OverlayPainter {
     const float place =
         std::clamp(share, 0.F, 0.9999F) * static_cast<float>(legend_.ramp.size() - 1);
     const auto stop = static_cast<std::size_t>(place);
-    return std::lerp(static_cast<float>(legend_.ramp[stop][channel]),
-                     static_cast<float>(legend_.ramp[stop + 1][channel]),
-                     place - std::floor(place));
+    const auto part = std::array{&Ink::red, &Ink::green, &Ink::blue}.at(channel);
+    return std::lerp(static_cast<float>(legend_.ramp[stop].*part),
+                     static_cast<float>(legend_.ramp[stop + 1].*part), place - std::floor(place));
   }
 
   void add_streamers(const std::map<Int3, Current>& currents, double fastest) {

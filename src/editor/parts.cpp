@@ -174,7 +174,8 @@ Change remove_part(const Flavours& flavours, FlavourId flavour, const std::strin
   return {"Remove " + part, std::move(set)};
 }
 
-Change place_entity(const RealmView& realm, const std::string& flavour, Vec3 ground) {
+Change place_entity(const RealmView& realm, const std::string& flavour, Vec3 ground,
+                    const std::string& name) {
   const Flavours& flavours = realm.flavours();
   const FlavourId id = flavours[flavour];
   Vec3 position = ground + Vec3{0, depth_of(flavours, id), 0};
@@ -183,7 +184,8 @@ Change place_entity(const RealmView& realm, const std::string& flavour, Vec3 gro
     const auto middle = [&](double at) { return (std::floor(at / side) + 0.5) * side; };
     position = {middle(ground.x), middle(ground.y + 0.499 * side), middle(ground.z)};
   }
-  return {"Place " + flavour, Spawn{.flavour = flavour, .position = position}, realm.name()};
+  return {"Place " + flavour, Spawn{.flavour = flavour, .position = position, .name = name},
+          realm.name()};
 }
 
 Change duplicate(const World& world, Entity entity) {

@@ -43,7 +43,8 @@ Change add_part(const World& world, FlavourId flavour, const Definition& part);
 Change remove_part(const Flavours& flavours, FlavourId flavour, const std::string& part);
 
 // So that it rests on the ground at that point.
-Change place_entity(const RealmView& realm, const std::string& flavour, Vec3 ground);
+Change place_entity(const RealmView& realm, const std::string& flavour, Vec3 ground,
+                    const std::string& name = "");
 Change duplicate(const World& world, Entity entity);
 
 }  // namespace corrie::editor

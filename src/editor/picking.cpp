@@ -45,14 +45,14 @@ std::optional<Pick> pick_ground(const World& world, RealmId realm, const Ray& ra
   return first_hit(world, world.realm(realm), ray, false);
 }
 
-std::optional<Pick> pick_anything(const World& world, RealmId id, const Ray& ray) {
-  const RealmView realm = world.realm(id);
-  std::optional<Pick> nearest = first_hit(world, realm, ray, true);
+std::optional<Pick> pick_anything(const World& world, RealmId realm, const Ray& ray) {
+  const RealmView view = world.realm(realm);
+  std::optional<Pick> nearest = first_hit(world, view, ray, true);
   double least = nearest ? length(nearest->point - ray.from) : farthest_pick;
-  const double voxel = realm.voxel_size();
+  const double voxel = view.voxel_size();
   // A server's mirror has no bodies for a ray to meet.
-  Query others = realm.query();
-  if (world.state().realms.at(id).realm->bodies()) others.without<BodyState>();
+  Query others = view.query();
+  if (world.state().realms.at(realm).realm->bodies()) others.without<BodyState>();
   others.each(
       [&](Entity entity, const Position& position, const Transit* transit, const Growth* growth) {
         Vec3 middle = transit != nullptr ? transit->shown_at(position, voxel) : Vec3(position);
@@ -65,7 +65,7 @@ std::optional<Pick> pick_anything(const World& world, RealmId id, const Ray& ray
         const double distance = along - std::sqrt(reach * reach - miss * miss);
         if (distance <= 0 || distance >= least) return;
         least = distance;
-        nearest = pick_at(realm, entity, ray.at(distance), unit(ray.at(distance) - middle));
+        nearest = pick_at(view, entity, ray.at(distance), unit(ray.at(distance) - middle));
       });
   return nearest;
 }

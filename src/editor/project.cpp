@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <iterator>
 
+#include "core/hash.hpp"
 #include "editor/scene_export.hpp"
 #include "formats/document.hpp"
 #include "store/load.hpp"
@@ -35,18 +36,23 @@ Standing Project::standing() const {
   Standing now = standing_;
   now.source = source_.name;
   now.unsaved = document_.unsaved();
+  const Timeline& timeline = document_.timeline();
+  if (const auto own = saves_.find(timeline.branches()[timeline.current()].number);
+      own != saves_.end())
+    now.save = own->second;
   if (remote_) now.visit = remote_->visit();
   return now;
 }
 
 void Project::begin(World world, Source source) {
-  document_ = Document(std::move(world));
-  remote_.reset();
   source_ = {in_full(source.name), std::move(source.load)};
-  standing_ = {.save = is_save(source_.name) ? source_.name : "", .opened = standing_.opened + 1};
+  document_ = Document(std::move(world), source_.name);
+  remote_.reset();
+  standing_ = {.opened = standing_.opened + 1};
+  saves_.clear();
+  if (is_save(source_.name)) saves_[1] = source_.name;
   stamp_ = stamp();
-  recovery_.forget();
-  safe_.reset();
+  close();
 }
 
 World Project::load(const Source& source) {
@@ -86,25 +92,31 @@ void Project::open_blank() {
   begin(load({"", meadow}), {});
 }
 
-// The orphan goes only once its world is in a copy of this editor's own.
+// The orphan goes only once its worlds are in copies of this editor's own.
 void Project::recover(const Orphan& orphan) {
-  Source source = orphan.source == source_.name ? source_ : Source{orphan.source};
-  begin(load({orphan.file.string()}), std::move(source));
-  document_.mark_unsaved();
-  recovery_.keep(document_.world(), source_.name);
+  std::vector<World> worlds;
+  worlds.reserve(orphan.branches.size());
+  for (const fs::path& file : orphan.branches) worlds.push_back(load({file.string()}));
+  const bool is_untitled = orphan.source.empty() && orphan.save.empty();
+  begin(worlds.front(), is_untitled ? Source() : source_);
+  for (std::size_t at = 0; at < worlds.size(); ++at) {
+    if (at > 0) document_.timeline().add_branch(worlds[at]);
+    document_.mark_unsaved();
+  }
+  if (worlds.size() > 1) saves_.clear();  // there is no telling which of them the file holds
+  keep_copies();
   recovery_.wait();
   orphan.discard();
 }
 
 void Project::save(const fs::path& file) {
-  save_world(document_.timeline().latest(), file);
-  if (document_.timeline().branches().size() > 1)
-    warnings_.emplace_back("A save holds one branch. To keep another, go to it and use Save as.");
-  source_ = {in_full(file.string())};
-  standing_ = {.save = source_.name, .opened = standing_.opened};
-  document_.mark_saved();
-  recovery_.forget();
-  safe_.reset();
+  const Timeline& timeline = document_.timeline();
+  save_world(timeline.latest(timeline.current()), file);
+  const std::string name = in_full(file.string());
+  std::erase_if(saves_, [&](const auto& other) { return other.second == name; });
+  saves_[timeline.branches()[timeline.current()].number] = name;
+  document_.mark_saved(name);
+  safeguard();
 }
 
 void Project::export_scene(const fs::path& file) {
@@ -126,7 +138,7 @@ void Project::watch() {
   const Stamp now = stamp();
   if (now == stamp_ || now.second == 0) return;
   stamp_ = now;
-  if (document_.unsaved()) {
+  if (!document_.is_all_in(source_.name)) {
     standing_.problem.clear();
     standing_.outdated = true;
   } else {
@@ -137,7 +149,9 @@ void Project::watch() {
 void Project::reload() {
   ignore_the_disk();
   try {
-    document_.replace("Reload", load(source_));
+    document_.reload(load(source_), source_.name);
+    saves_.clear();
+    if (is_save(source_.name)) saves_[1] = source_.name;
   } catch (const Error& error) {
     standing_.problem = error.what();
   }
@@ -149,15 +163,23 @@ void Project::ignore_the_disk() {
   standing_.problem.clear();
 }
 
-void Project::safeguard() {
-  if (!document_.unsaved()) {
-    safe_.reset();
-    return recovery_.forget();
+void Project::keep_copies() {
+  const Timeline& timeline = document_.timeline();
+  std::vector<int> numbers;
+  for (const std::size_t at : document_.unsaved()) {
+    const Branch& branch = timeline.branches()[at];
+    numbers.push_back(branch.number);
+    const Hash version =
+        Hasher().add(branch.revision, branch.last / Document::ticks_worth_keeping).result();
+    recovery_.keep(branch.number, version, timeline.latest(at), source_.name,
+                   saves_.empty() ? "" : saves_.begin()->second.string());
   }
-  if (safe_ == document_.revision()) return;
-  safe_ = document_.revision();
+  recovery_.forget_all_but(numbers);
+}
+
+void Project::safeguard() {
   try {
-    recovery_.keep(document_.timeline().latest(), source_.name);
+    keep_copies();
   } catch (const Error& error) {
     if (std::exchange(recovery_failed_, true)) return;
     warnings_.push_back(std::string("Unsaved work would not survive a crash: ") + error.what());

@@ -23,8 +23,8 @@ struct Source {
 // What the window says of a project.
 struct Standing {
   std::string source;
-  std::filesystem::path save;  // empty until it has one
-  bool unsaved = false;
+  std::filesystem::path save;        // of the current branch; empty until it has one
+  std::vector<std::size_t> unsaved;  // branches
   bool outdated = false;     // its scene has changed on the disk, and would take the place of edits
   std::string problem;       // that stopped its scene from loading again
   std::uint64_t opened = 0;  // counts the worlds that have been
@@ -59,14 +59,14 @@ class Project {
   void save(const std::filesystem::path& file);
   void export_scene(const std::filesystem::path& file);
   // Its work is saved, or has been given up.
-  void close() { recovery_.forget(); }
+  void close() { recovery_.forget_all_but({}); }
 
   // Loads a scene again if it has changed, unless there are edits that are not saved; or listens to
   // the server.
   void watch();
   void reload();
   void ignore_the_disk();
-  // Keeps the copy up to date.
+  // Keeps the copies up to date.
   void safeguard();
 
   // For the author to read.
@@ -79,6 +79,7 @@ class Project {
   [[nodiscard]] Stamp stamp() const;
   World load(const Source& source);
   void begin(World world, Source source);
+  void keep_copies();
 
   EditorOptions options_;
   Document document_;
@@ -87,7 +88,7 @@ class Project {
   Standing standing_;
   Stamp stamp_;
   Recovery recovery_;
-  std::optional<std::uint64_t> safe_;  // the revision in the copy
+  std::map<int, std::filesystem::path> saves_;  // by the number of a branch
   bool recovery_failed_ = false;
   std::vector<std::string> warnings_;
 };

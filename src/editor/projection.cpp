@@ -33,13 +33,13 @@ void include_ground(const RealmView& realm, const Box& columns, PointBounds& spa
 
 }  // namespace
 
-Orbit Orbit::from(Vec3 eye, Vec3 look) {
+OrbitCamera OrbitCamera::from(Vec3 eye, Vec3 look) {
   const Vec3 back = eye - look;
   return {look, std::max(editor::length(back), 1e-3), std::atan2(back.x, back.z),
           std::min(std::atan2(back.y, std::hypot(back.x, back.z)), 1.5705)};
 }
 
-Orbit Orbit::over(const RealmView& realm) {
+OrbitCamera OrbitCamera::over(const RealmView& realm) {
   Box columns = realm.bounds();
   if (realm.streams()) {
     std::optional<Int3> first;
@@ -53,12 +53,12 @@ Orbit Orbit::over(const RealmView& realm) {
   return editor::orbit_over(realm, columns);
 }
 
-Vec3 Orbit::forward() const {
+Vec3 OrbitCamera::forward() const {
   const double level = std::cos(elevation);
   return {-std::sin(bearing) * level, -std::sin(elevation), -std::cos(bearing) * level};
 }
 
-Vec3 Orbit::right() const {
+Vec3 OrbitCamera::right() const {
   return {std::cos(bearing), 0, -std::sin(bearing)};
 }
 
@@ -69,18 +69,18 @@ double focal_length(const Projection& projection) {
   return projection.size.y / (2 * std::tan(projection.camera.field_of_view / 2));
 }
 
-double depth_from(const Orbit& camera, Vec3 point) {
+double depth_from(const OrbitCamera& camera, Vec3 point) {
   return dot(point - camera.eye(), camera.forward());
 }
 
 }  // namespace
 
-Orbit orbit_over(const RealmView& realm, const Box& columns) {
+OrbitCamera orbit_over(const RealmView& realm, const Box& columns) {
   PointBounds span;
   include_ground(realm, columns.clipped(realm.bounds()), span);
   if (span.empty()) realm.query().each([&](const Position& position) { span.include(position); });
   if (span.empty()) return {};
-  Orbit orbit = {.look = (span.low + span.high) * 0.5};
+  OrbitCamera orbit = {.look = (span.low + span.high) * 0.5};
 
   const double across = length(span.high - span.low);
   orbit.look.y -= 0.07 * across;  // what is near looks larger, and needs more of the picture

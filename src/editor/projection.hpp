@@ -10,7 +10,7 @@
 namespace corrie::editor {
 
 struct Projection {
-  Orbit camera;
+  OrbitCamera camera;
   ScreenPoint corner, size = {1, 1};
 
   [[nodiscard]] Ray ray(ScreenPoint through) const;
@@ -22,6 +22,6 @@ struct Projection {
 };
 
 // With the columns under that box in view or, if there are none, the realm's entities.
-Orbit orbit_over(const RealmView& realm, const Box& columns);
+OrbitCamera orbit_over(const RealmView& realm, const Box& columns);
 
 }  // namespace corrie::editor

@@ -196,12 +196,19 @@ class SceneWriter {
     return number;
   }
 
+  // One that is there may be the author's own model, or belong to the scene that this replaces.
+  [[nodiscard]] fs::path free_file() const {
+    fs::path file = fs::path(file_).replace_extension(".vdb");
+    for (int number = 2; fs::exists(fs::symlink_status(file)); ++number) {
+      file = fs::path(file_).replace_extension() += fmt::format("-{}.vdb", number);
+    }
+    return file;
+  }
+
   void add_contents(const RealmView& realm) {
     const Realm& land = *world_.state().realms.at(realm.id()).realm;
     if (land.terrain().solid_voxels() > 0 || realm.water_ledger().liquid > 0) {
-      const std::string suffix =
-          realm.id() == main_realm ? ".vdb" : fmt::format("-{}.vdb", realm.id().index);
-      const fs::path voxels = fs::path(file_).replace_extension() += suffix;
+      const fs::path voxels = free_file();
       write_vdb(realm, std::array{Layer::material, Layer::solid, Layer::water}, voxels);
       Value place = {{"op", "place"}, {"file", voxels.filename().string()}};
       if (realm.id() != main_realm) place["realm"] = name_in_scene(realm);

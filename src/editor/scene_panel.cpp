@@ -171,10 +171,10 @@ void inspect_components(Desk& desk) {
   };
   for (const bool folded : {false, true}) {
     for (const Definition& part : schema.definitions()) {
-      if (!part.is_component() || part.type == type_of<FlavourId>() || !has(part)) continue;
+      if (!part.is_component() || is_derived(part) || !has(part)) continue;
       if ((part.type->form == Form::table) != folded) continue;
       inspector.show(part, value_of(world, *part.type, world.entities().get(entity, *part.type)),
-                     part.type->fields.size() <= 4 && !is_derived(part));
+                     part.type->fields.size() <= 4);
     }
   }
   const Definition* const added =

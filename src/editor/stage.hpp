@@ -51,7 +51,7 @@ class Stage {
   void arrow(const Arrow& mark) const;
   void caption(Vec3 at, const std::string& text, ImU32 colour) const;
 
-  Orbit camera;
+  OrbitCamera camera;
 
  private:
   enum class Drag : std::uint8_t { none, orbit, pan, look };

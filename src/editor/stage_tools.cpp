@@ -2,6 +2,8 @@
 #include <algorithm>
 #include <numbers>
 
+#include "corrie/appearance.hpp"
+#include "corrie/life.hpp"
 #include "editor/avatar.hpp"
 #include "editor/panels.hpp"
 #include "editor/parts.hpp"
@@ -11,6 +13,8 @@
 
 namespace corrie::editor {
 namespace {
+
+constexpr int most_marks = 500;
 
 void outline_brush(const Desk& desk, Vec3 centre) {
   const double radius = desk.brush.radius * desk.realm().voxel_size();
@@ -66,7 +70,9 @@ void use_placer(Desk& desk, bool clicked) {
     const double size = px(9) * desk.stage.projection().metres_a_pixel(at);
     desk.stage.ring(at, {0, 1, 0}, size, shade(0xffffff));
     desk.stage.caption(at + Vec3{0, 2 * size, 0}, desk.flavour, tone::text);
-    if (clicked) desk.submit_and_select(place_entity(realm, desk.flavour, at));
+    if (clicked)
+      desk.submit_and_select(
+          place_entity(realm, desk.flavour, at, std::exchange(desk.entity_name, {})));
   }
 }
 
@@ -89,6 +95,21 @@ void show_bare_floor(const Desk& desk) {
   desk.stage.box(low, high, shade(0xffffff, 110));
 }
 
+// So would an entity that has nothing to give it a shape.
+void mark_the_shapeless(const Desk& desk) {
+  const Flavours& flavours = desk.world().flavours();
+  int count = 0;
+  desk.realm().query().without<BodyState, Tissue, Grain, TileEffect>().each(
+      [&](Entity entity, const Position& position, const FlavourId* flavour) {
+        if (flavour != nullptr && flavours.get<Appearance>(*flavour) != nullptr) return;
+        const std::optional<ScreenPoint> at =
+            ++count <= most_marks ? desk.stage.projection().place(position) : std::nullopt;
+        if (at)
+          ImGui::GetBackgroundDrawList()->AddNgon(
+              on_stage(*at), px(6), entity == desk.selected ? tone::marked : tone::text, 4, px(2));
+      });
+}
+
 void use_tool(Desk& desk) {
   const Picture* const picture = desk.stage.picture();
   if (picture == nullptr || !picture->shown || picture->outlook.shot.realm != desk.realm_name)
@@ -108,7 +129,7 @@ void use_tool(Desk& desk) {
 
 void follow_avatar(Desk& desk) {
   const World& world = desk.world();
-  Orbit& camera = desk.stage.camera;
+  OrbitCamera& camera = desk.stage.camera;
   camera.distance = desk.leash;
   desk.stage.steer_in_orbit();
   desk.leash = camera.distance;
@@ -151,7 +172,7 @@ void steer_avatar(Desk& desk) {
 void toggle_cut(Desk& desk) {
   if (desk.cut) return desk.cut.reset();
   // Upright, through what is in the middle of the view, and facing the camera.
-  const Orbit& camera = desk.stage.camera;
+  const OrbitCamera& camera = desk.stage.camera;
   const Vec3 ahead = camera.forward();
   const auto ground = pick_ground(desk.world(), desk.realm().id(), {camera.eye(), ahead});
   const int axis = camera.elevation > 1.2 ? 1 : std::abs(ahead.x) > std::abs(ahead.z) ? 0 : 2;
@@ -165,6 +186,7 @@ void toggle_cut(Desk& desk) {
 void use_stage(Desk& desk) {
   desk.pointed.reset();
   show_bare_floor(desk);
+  mark_the_shapeless(desk);
   if (keys_are_free() && desk.display.input().pressed("Escape") && !desk.grip) {
     if (desk.travel == Travel::orbit && desk.tool == Tool::select) desk.selected = {};
     desk.travel != Travel::orbit ? desk.set_travel(Travel::orbit) : take_up(desk, Tool::select);

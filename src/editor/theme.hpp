@@ -13,7 +13,7 @@ constexpr ImU32 shade(std::uint32_t rgb, int alpha = 255) {
   return IM_COL32(rgb >> 16 & 255, rgb >> 8 & 255, rgb & 255, alpha);
 }
 constexpr ImU32 shade(Ink ink, int alpha = 255) {
-  return IM_COL32(ink[0], ink[1], ink[2], alpha);
+  return IM_COL32(ink.red, ink.green, ink.blue, ink.alpha * alpha / 255);
 }
 constexpr ImU32 faded(ImU32 colour, int alpha) {
   return (colour & ~IM_COL32_A_MASK) | static_cast<ImU32>(alpha) << IM_COL32_A_SHIFT;
@@ -23,7 +23,7 @@ namespace tone {
 inline constexpr ImU32 bar = shade(0x14171c), panel = shade(0x1d2128), card = shade(0x252a33),
                        field = shade(0x2f3540), hover = shade(0x3c4452), rule = shade(0x0c0e11),
                        glass = shade(0x14171c, 222), text = shade(Hud::white),
-                       dim = shade(0x939dab), faint = shade(0x5d6673), accent = shade(Hud::blue),
+                       dim = shade(0x939dab), faint = shade(0x76808e), accent = shade(Hud::blue),
                        chosen = shade(0x2c6e9e), marked = shade(Hud::amber),
                        good = shade(Hud::green), bad = shade(Hud::red), none = 0;
 inline constexpr std::array axes = {shade(0xf0605d), shade(0x8bd450), shade(0x4d9cff)};

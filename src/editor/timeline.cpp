@@ -80,7 +80,7 @@ void Timeline::seek(std::size_t branch, std::uint64_t tick) {
   if (tick == now_.tick()) return;
   if (tick == branches_[current_].last) return return_to_tip();
 
-  const World& tip = latest();
+  const World& tip = latest(current_);
   if (tick > now_.tick() && !has_snapshot_between(tip, now_.tick(), tick)) {
     while (now_.tick() < tick) step();
     return;
@@ -104,6 +104,14 @@ void Timeline::branch() {
   branches_.push_back(std::move(made));
   tips_.emplace_back();
   log_.reset();
+}
+
+void Timeline::add_branch(World world) {
+  Timeline other(std::move(world));
+  other.branches_[0].number = std::ranges::max(branches_, {}, &Branch::number).number + 1;
+  branches_.push_back(other.branches_[0]);
+  tips_.push_back(other.share());
+  seek(branches_.size() - 1, UINT64_MAX);
 }
 
 void Timeline::drop_branch() {

@@ -19,6 +19,7 @@ struct Branch {
   std::uint64_t first = 0, parted = 0, last = 0;  // it shares the ticks before `parted`
   std::vector<std::uint64_t> edits;               // the ticks at which it was changed, in order
   Readings readings;
+  std::uint64_t revision = 0;  // see Document
 };
 
 // How many forks that share none of their water would fit in about a gigabyte. At least four.
@@ -29,8 +30,10 @@ class Timeline {
   explicit Timeline(World world);
 
   [[nodiscard]] const World& world() const { return now_; }
-  // At the end of the current branch.
-  [[nodiscard]] const World& latest() const { return in_the_past() ? *tips_[current_] : now_; }
+  // At the end of a branch.
+  [[nodiscard]] const World& latest(std::size_t branch) const {
+    return tips_[branch] ? *tips_[branch] : now_;
+  }
   // A fork for other threads to read. It is the same one until the world changes.
   [[nodiscard]] std::shared_ptr<const World> share();
   [[nodiscard]] const std::vector<Branch>& branches() const { return branches_; }
@@ -43,6 +46,9 @@ class Timeline {
   void seek(std::size_t branch, std::uint64_t tick);
   // Begins one at this moment.
   void branch();
+  // Begins one that has that world's past, and goes to its end.
+  void add_branch(World world);
+  void set_revision(std::uint64_t revision) { branches_[current_].revision = revision; }
   // Goes to the end of the one before, or else after. There must be another.
   void drop_branch();
 

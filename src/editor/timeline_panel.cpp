@@ -136,6 +136,9 @@ class Track {
     bar(low_.x, low_.x + size_.x, half, tone::bar);
     bar(x_of(branch.first), x_of(branch.parted), px(1), colour);
     bar(x_of(branch.parted), x_of(branch.last) + 1, half, colour);
+    if (branches_.size() > 1 && branches_.size() <= most_full_lanes)
+      write_at({low_.x - px(9), y}, {1, 0.5F}, std::to_string(branch.number), faded(colour, 255),
+               Face::small);
     float last_x = -1e9F;
     for (const std::uint64_t tick : branch.edits) {
       if (tick < branch.parted || x_of(tick) < last_x + px(3)) continue;
@@ -183,7 +186,7 @@ void timeline_panel(Desk& desk, std::span<const Verb> verbs) {
   transport(desk, verbs);
   const float left = ImGui::GetItemRectMax().x + px(14);
   clock_face(desk, {left, corner.y + size.y / 2});
-  const ImVec2 low = {left + px(136), corner.y + px(6)};
+  const ImVec2 low = {left + px(150), corner.y + px(6)};
   if (size.x - low.x > px(60)) Track(desk, low, {size.x - low.x - px(16), size.y - px(14)}).use();
 }
 

@@ -2,9 +2,28 @@
 
 #include "editor/panels.hpp"
 #include "editor/parts.hpp"
+#include "formats/strings.hpp"
 
 namespace corrie::editor {
 namespace {
+
+// It takes the clock back too, which should not go unnoticed.
+void undo(Desk& desk) {
+  const auto lost = std::make_shared<std::uint64_t>();
+  const auto work = [lost](Project& project) {
+    const std::uint64_t before = project.document().world().tick();
+    project.document().undo();
+    *lost = before - std::min(project.document().world().tick(), before);
+  };
+  const auto warn = [&desk, lost] {
+    if (*lost == 0) return;
+    desk.toasts.add("That undo also went back " + readable(static_cast<double>(*lost)) +
+                        (*lost == 1 ? " tick" : " ticks") + ". Redo returns.",
+                    tone::accent);
+  };
+  desk.runner.play(false);
+  desk.runner.post({work, warn});
+}
 
 class VerbList {
  public:
@@ -51,6 +70,10 @@ class VerbList {
           desk.runner.post({&Project::open_blank});
         }));
     add("Open…", {"Ctrl+O"}, guarded([&desk] { choose_source(desk); }));
+    add(
+        "Reload", {"Ctrl+R"},
+        [&desk] { desk.runner.post({.work = &Project::reload, .doing = "Reloading"}); },
+        local_ && !desk.now->standing.source.empty());
     add("Join a server…", {}, guarded([&desk] {
           ask_for_text(desk, "Join a server", "Join", "ws://127.0.0.1:7420",
                        [&desk](const std::string& address) { open_source(desk, address); });
@@ -75,7 +98,8 @@ class VerbList {
     const Snapshot& now = *desk.now;
     const bool any = static_cast<bool>(desk.selected), settled = !desk.stroke && !desk.grip;
     menu_ = "Edit";
-    add("Undo", {"Ctrl+Z"}, paused([](Document& it) { it.undo(); }),
+    add(
+        "Undo", {"Ctrl+Z"}, [&desk] { undo(desk); },
         local_ && settled && (desk.busy || !now.undo.empty()))
         .repeats = true;
     add("Redo", {"Ctrl+Shift+Z", "Ctrl+Y"}, paused([](Document& it) { it.redo(); }),
@@ -202,7 +226,8 @@ class VerbList {
         "Go to the end", {"Shift+Right"}, [&desk] { desk.seek(desk.now->branch, UINT64_MAX); },
         local_);
     divide_ = true;
-    add("Branch from here", {"Ctrl+B"}, paused([](Document& it) { it.timeline().branch(); }),
+    add("Branch from here", {"Ctrl+B"}, paused([](Document& it) { it.branch(); }), local_);
+    add("Branch from the world as opened", {}, paused([](Document& it) { it.branch_afresh(); }),
         local_);
     add("Delete this branch", {}, paused([](Document& it) { it.drop_branch(); }),
         desk.now->branches.size() > 1);

@@ -42,6 +42,7 @@ class Easel {
   void draw(Picture& picture, int level, const Picture* last) {
     const Outlook& outlook = picture.outlook;
     Shot shot = outlook.shot;
+    shot.earlier = outlook.earlier.get();
     shot.eye = outlook.camera.eye();
     shot.look = outlook.camera.look;
     shot.field_of_view = outlook.camera.field_of_view;
@@ -94,7 +95,8 @@ class Easel {
 }  // namespace
 
 bool operator==(const Outlook& a, const Outlook& b) {
-  return a.world == b.world && same_but_for_the_world(a, b);
+  return a.world == b.world && a.earlier == b.earlier && a.shot.blend == b.shot.blend &&
+         same_but_for_the_world(a, b);
 }
 
 Viewport::Viewport(RendererOptions options, std::function<void()> wake)
@@ -117,7 +119,8 @@ void Viewport::ask(const Outlook& outlook) {
   const std::lock_guard hold(mutex_);
   if (outlook == wanted_) return;
   asked_at_ = Clock::now();
-  if (!same_but_for_the_world(outlook, wanted_) || outlook.world->tick() == wanted_.world->tick()) {
+  if (!same_but_for_the_world(outlook, wanted_) ||
+      (outlook.world != wanted_.world && outlook.world->tick() == wanted_.world->tick())) {
     handled_at_ = asked_at_;
   }
   wanted_ = outlook;

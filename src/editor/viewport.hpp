@@ -21,9 +21,10 @@ namespace corrie::editor {
 struct Outlook {
   std::shared_ptr<const World> world;
   Shot shot;  // without its eye, look and field of view
-  Orbit camera;
+  OrbitCamera camera;
   std::optional<CutPlane> cut;
   Overlay overlay = Overlay::none;
+  std::shared_ptr<const World> earlier;  // in place of the shot's
 
   friend bool operator==(const Outlook& a, const Outlook& b);
 };

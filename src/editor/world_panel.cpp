@@ -11,6 +11,21 @@
 namespace corrie::editor {
 namespace {
 
+// The longer units are left to the tip.
+std::string_view symbol_of(std::string_view unit) {
+  constexpr auto symbols =
+      std::to_array<std::array<std::string_view, 2>>({{"kelvin", " K"},
+                                                      {"seconds", " s"},
+                                                      {"metres", " m"},
+                                                      {"micrometres", " µm"},
+                                                      {"m/s", " m/s"},
+                                                      {"m/s^2", " m/s²"},
+                                                      {"kelvin a kilometre", " K/km"}});
+  const auto* const found =
+      std::ranges::find(symbols, unit, [](const auto& pair) { return pair[0]; });
+  return found != symbols.end() ? (*found)[1] : "";
+}
+
 void tunable_row(Desk& desk, const Tunable& key) {
   const RealmView realm = desk.realm();
   const std::string name(key.name);
@@ -27,7 +42,9 @@ void tunable_row(Desk& desk, const Tunable& key) {
   } else {
     const double typical =
         temperate > 0 && temperate < key.high ? temperate : std::min(key.high / 10, 10.);
-    changed = number(name, value, {key.low, key.high, typical});
+    changed = number(
+        name, value,
+        {.low = key.low, .high = key.high, .typical = typical, .suffix = symbol_of(key.unit)});
     tip(in_words(name), {}, fmt::format("From {} to {} {}", key.low, key.high, key.unit));
   }
   if (marked) {
@@ -100,7 +117,7 @@ void show_ledgers(std::span<const Reading> readings, std::uint64_t tick) {
   });
   show("Water, in cubic metres", {"liquid", "vapour", "bound"},
        [](const Reading& it, std::size_t which) { return it.water.at(which); });
-  show("Energy", {"stored", "latent"},
+  show("Energy, in the ledger's units", {"stored", "latent"},
        [](const Reading& it, std::size_t which) { return it.energy.at(which); });
   show("Biomass", {"living", "dead"},
        [](const Reading& it, std::size_t which) { return it.biomass.at(which); });

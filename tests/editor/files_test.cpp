@@ -59,7 +59,7 @@ TEST_F(Files, ASceneThatChangesDoesNotTakeThePlaceOfEditsUnasked) {
   EXPECT_EQ(project.document().world().constants().gravity, 22);
   project.document().undo();
   EXPECT_EQ(project.document().world().constants().gravity, 7);
-  EXPECT_TRUE(project.standing().unsaved);
+  EXPECT_FALSE(project.standing().unsaved.empty());
 }
 
 TEST_F(Files, ASaveMadeInThePastHoldsTheWholeBranchAndOneThatFailsLeavesTheWorkUnsaved) {
@@ -70,9 +70,9 @@ TEST_F(Files, ASaveMadeInThePastHoldsTheWholeBranchAndOneThatFailsLeavesTheWorkU
   const std::uint64_t latest = timeline.world().hash();
   timeline.seek(0, 2);
   EXPECT_THAT(error_of([&] { project->save(folder / "nowhere/a.corrie"); }), HasSubstr("a.corrie"));
-  EXPECT_TRUE(project->standing().unsaved);
+  EXPECT_FALSE(project->standing().unsaved.empty());
   project->save(folder / "a.corrie");
-  EXPECT_FALSE(project->standing().unsaved);
+  EXPECT_TRUE(project->standing().unsaved.empty());
   EXPECT_EQ(load_world(folder / "a.corrie").hash(), latest);
 }
 
@@ -89,9 +89,49 @@ TEST_F(Files, OnlyWorkThatWasNeitherSavedNorGivenUpIsOfferedBack) {
   project = project_of(World());
   project->recover(orphans[0]);
   EXPECT_EQ(project->document().world().hash(), edited);
-  EXPECT_TRUE(project->standing().unsaved);
+  EXPECT_FALSE(project->standing().unsaved.empty());
   project->close();
   EXPECT_TRUE(fs::is_empty(recovery));
+}
+
+TEST_F(Files, EachBranchIsSavedAndRecoveredByItself) {
+  auto project = project_of(small_yard());
+  Timeline& timeline = project->document().timeline();
+  for (int tick = 0; tick < 5; ++tick) timeline.step();
+  project->apply({"Tune", Tune{{{"gravity", 7}}}});
+  timeline.seek(0, 2);
+  project->apply({"Tune", Tune{{{"gravity", 8}}}});
+  project->save(folder / "a.corrie");
+  EXPECT_THAT(project->standing().unsaved, testing::ElementsAre(0));
+  timeline.seek(0, 5);
+  EXPECT_EQ(project->standing().save, "");
+  project->save(folder / "a.corrie");
+  EXPECT_THAT(project->standing().unsaved, testing::ElementsAre(1));
+
+  project->apply({"Tune", Tune{{{"gravity", 9}}}});
+  project->safeguard();
+  project.reset();
+  project = project_of(World());
+  project->recover(find_orphans(recovery).at(0));
+  const Timeline& recovered = project->document().timeline();
+  ASSERT_EQ(recovered.branches().size(), 2);
+  EXPECT_EQ(recovered.latest(0).constants().gravity, 9);
+  EXPECT_EQ(recovered.latest(1).constants().gravity, 8);
+}
+
+TEST_F(Files, ALongRunIsWorkAndASavedSceneIsStillWatched) {
+  write_scene("[constants]\ngravity = 1\n");
+  Project project({scene.string()}, {}, recovery);
+  for (std::uint64_t tick = 0; tick <= Document::ticks_worth_keeping; ++tick) {
+    ASSERT_TRUE(project.standing().unsaved.empty());
+    project.document().timeline().step();
+  }
+  EXPECT_FALSE(project.standing().unsaved.empty());
+  project.apply({"Tune", Tune{{{"gravity", 7}}}});
+  project.save(folder / "a.corrie");
+  write_scene("[constants]\ngravity = 22\n");
+  project.watch();
+  EXPECT_TRUE(project.standing().outdated);
 }
 
 TEST_F(Files, AnExportedSceneBuildsWhatWasSeen) {
@@ -117,7 +157,9 @@ TEST_F(Files, AnExportedSceneBuildsWhatWasSeen) {
   for (int tick = 0; tick < 20; ++tick) project.document().timeline().step();
   project.apply({"Blast", Explode{{2.5, 8, 2.5}, 1.2}});
   project.document().timeline().step();
+  std::ofstream(folder / "out.vdb") << "mine";
   project.export_scene(folder / "out.toml");
+  EXPECT_EQ(fs::file_size(folder / "out.vdb"), 4);
 
   World seen = project.document().world(), built = load_scene(folder / "out.toml").world;
   for (const char* const name : {"main", "cellar"}) {

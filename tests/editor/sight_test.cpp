@@ -16,7 +16,7 @@ std::shared_ptr<const Picture> finished_picture(Viewport& viewport, const World&
   outlook.world = std::make_shared<const World>(world);
   outlook.shot = {
       .width = wide, .height = tall, .effects = {.shadows = false, .msaa = false, .ssao = false}};
-  outlook.camera = Orbit::from({20, 40, 26}, {20, 3, 12});
+  outlook.camera = OrbitCamera::from({20, 40, 26}, {20, 3, 12});
   viewport.ask(outlook);
   while (!viewport.finished()) std::this_thread::sleep_for(std::chrono::milliseconds(5));
   EXPECT_EQ(viewport.latest()->failure, "");
@@ -32,7 +32,7 @@ Int3 colour_at(const Picture& picture, Vec3 point) {
 
 TEST(Picking, MeetsWhatTheRendererDrawsAtEachPixel) {
   const World world = small_yard();
-  const Orbit camera = Orbit::from({26, 12, 22}, {20, 4, 12});
+  const OrbitCamera camera = OrbitCamera::from({26, 12, 22}, {20, 4, 12});
   const Capture truth = Renderer().capture(world, {.width = wide,
                                                    .height = tall,
                                                    .eye = camera.eye(),

@@ -15,6 +15,7 @@ from hosting import Served
 BUILD = Path(__file__).resolve().parents[2] / "build"
 CORRIE = BUILD / "bin/corrie"
 DITCHES = BUILD / "tests/editor/ditches"
+GAMES = BUILD / "tests/editor/window_games"
 
 # A plateau four metres high, with a lake two deep whose eastern bank is six wide.
 LAKE = """\
@@ -133,11 +134,16 @@ def test_a_flavour_is_derived_changed_spawned_saved_and_reopened(view):
     assert window.click("Place", (17, 4, 4))["entities"] == 1
 
     window.click("Delete flavour")
-    assert "Used by anvil 1" in window.until(dialog="It is still in use")["places"]
+    window.wait(lambda status: "Used by anvil 1" in status["places"])
     window.press("Escape", "w")
     tip = np.array(window.until(drawn=True)["places"]["Handle Z"])
     window.drag(tip, np.add(tip, (0, 30)))
-    window.press("e")
+    moved = window.status["hash"]
+    window.move("Handle X")
+    window.xdotool("mousedown", 1, "mousemove_relative", 30, 0)
+    assert window.settle()["hash"] != moved
+    window.xdotool("key", "Escape", "mouseup", 1)
+    assert window.press("e")["hash"] == moved
     ring = np.array(window.pixel_of("Handle Y"))
     window.drag(ring, np.add(ring, (40, -40)))
 
@@ -204,7 +210,11 @@ def test_a_scene_reloads_and_work_outlives_a_crash(view):
     subprocess.check_output([CORRIE, "export", "lake.toml", "model=a model.vox"])
     window.drop(Path("a model.vox"))
     window.click((12, 4, 2), "World", "wind_x")
-    edited = window.enter("-3")["hash"]
+    window.until(typing=True)
+    window.xdotool("type", "--", "-3")
+    window.press("ctrl+s")  # which takes what has been typed
+    window.until(dialog="Save as")
+    edited = window.press("Escape")["hash"]
     copies = Path("state/corrie/recovery")
     window.wait(
         lambda _: [corrie("verify", it)["hash"] for it in copies.glob("*.corrie")] == [edited]
@@ -303,6 +313,7 @@ def test_a_game_has_a_window_of_its_own(start):
         window.click((x + 0.5, 3, 8.5))
     window.until(message="The wheat is ripe")
     window.click("Paused")
+    assert is_blue(window, (5, 2.5, 8))
     window.xdotool("key", "Escape")
     assert json.loads(window.output())["crop"]["ripeness"] == 1
 
@@ -317,6 +328,37 @@ def test_a_game_opens_the_editor_on_its_own_component_and_system(start):
     window.move("Don't save")
     window.xdotool("click", 1)
     assert json.loads(window.output())["crop"] == {"ripeness": pytest.approx(0.3), "rate": 2}
+
+
+def test_a_hud_takes_text_and_numbers_and_leaves_the_other_keys_to_the_game(start):
+    window = start(GAMES)
+    window.click("Name")
+    window.enter("Applecross")
+    x, y = window.pixel_of("Tax")
+    window.drag((x - 70, y), (x + 90, y))
+    window.picture().save("hud.png")
+    window.press("k", "k", "c")
+    window.xdotool("keydown", "t")
+    window.settle()
+    window.xdotool("mousemove_relative", 900, 0)  # further than the window is wide
+    window.settle()
+    window.xdotool("keyup", "t", "key", "ctrl+q")
+    result = json.loads(window.output())
+    assert result.pop("turned") > 640
+    assert result == {"name": "Applecross", "tax": 10, "releases": 2}
+
+
+def test_the_window_answers_while_a_tick_does_not_end(start):
+    window = start(GAMES, "lake.toml")
+    window.xdotool("key", "Right", "2", "mousemove", 400, 400)
+    eye = window.until(busy=True)["eye"]
+    window.xdotool("click", 4)
+    status = window.wait(lambda status: status["eye"] != eye and "Radius" in status["places"])
+    assert (status["tick"], status["busy"]) == (0, True)
+    Path("go").touch()
+    window.until(tick=1, busy=False)
+    window.xdotool("key", "ctrl+q")
+    assert window.output() == "1"
 
 
 def test_with_no_display_it_points_to_render():
