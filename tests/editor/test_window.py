@@ -336,7 +336,6 @@ def test_a_hud_takes_text_and_numbers_and_leaves_the_other_keys_to_the_game(star
     window.enter("Applecross")
     x, y = window.pixel_of("Tax")
     window.drag((x - 70, y), (x + 90, y))
-    window.picture().save("hud.png")
     window.press("k", "k", "c")
     window.xdotool("keydown", "t")
     window.settle()
