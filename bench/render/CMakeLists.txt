@@ -1,1 +1,3 @@
-corrie_bench(render SOURCES frames.cpp meshing.cpp USES render)
+if(TARGET corrie_render)
+  corrie_bench(render SOURCES frames.cpp meshing.cpp USES render)
+endif()

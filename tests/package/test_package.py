@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 from pathlib import Path
@@ -11,6 +12,16 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "build"
+
+# A fetched Corrie is built in a folder under the program's. To ccache, which goes by relative
+# paths, it is the same as the checkout's only if the compiler is run from that folder.
+COMPILE_FROM = """#!/usr/bin/env bash
+for word; do
+  [[ $last == -o || $last == -MF ]] && word=$(realpath -m "$word")
+  words+=("$word") && last=$word
+done
+cd {} && exec ccache "${{words[@]}}"
+"""
 
 
 def run(*command, **options):
@@ -21,7 +32,7 @@ def run(*command, **options):
 
 
 def configure(source, build, *options):
-    options += ("-DCMAKE_CXX_COMPILER_LAUNCHER=ccache",)
+    options = ("-DCMAKE_CXX_COMPILER_LAUNCHER=ccache", *options)
     run("cmake", "-GNinja", "-S", source, "-B", build, "-DCMAKE_BUILD_TYPE=Release", *options)
 
 
@@ -126,7 +137,12 @@ def test_fetch_content_builds_the_library_from_a_git_url(tmp_path, example, repo
     url = f"-DCORRIE_GIT_URL={repository.as_uri()}"
     configure(example, tmp_path / "fetch", url)
     clone = tmp_path / "fetch/_deps/corrie-src"
-    configure(example, clone / "build", url, f"-DFETCHCONTENT_SOURCE_DIR_CORRIE={clone}")
+    launcher = tmp_path / "launcher"
+    launcher.write_text(COMPILE_FROM.format(shlex.quote(str(clone / "corrie-build"))))
+    launcher.chmod(0o755)
+    (clone / "corrie-build").mkdir()
+    places = (f"-DFETCHCONTENT_SOURCE_DIR_CORRIE={clone}", f"-DFETCHCONTENT_BASE_DIR={clone}")
+    configure(example, clone / "build", url, *places, f"-DCMAKE_CXX_COMPILER_LAUNCHER={launcher}")
     build_like_the_checkout(clone, "all")
     check_example(clone / "build")
 
