@@ -29,19 +29,21 @@ float lace(vec3 at, vec3 way, float pixel) {
   const vec3 patches = (noise(at / 2.6 - way * 0.35).xyz + noise(at / 2.6 + way * 0.35).xyz) / 2;
   const vec3 bent = at + patches * 0.9;
   const float streaks = noise(bent / 0.55 - way * 0.6).x + noise(bent / 0.55).x + noise(bent / 0.55 + way * 0.6).x;
-  return 0.8 * patches.x + 0.24 * streaks * smoothstep(1.5, 0.3, pixel / 0.55) -
+  return 0.8 * patches.x * smoothstep(4, 0.5, pixel) + 0.24 * streaks * smoothstep(1.5, 0.3, pixel / 0.55) -
          0.2 * noise(bent / 0.2).a * smoothstep(1.5, 0.3, pixel / 0.2);
 }
 
 // The share of the surface that is foam. Churned water is milky between the patches too.
 float froth(vec3 from_eye, vec2 flow, float churn) {
-  const vec3 at = (frame.eye + from_eye + frame.noise_origin) / frame.voxel;
-  const float pixel = length(from_eye) * frame.pixel / frame.voxel, share = fract(frame.time * 0.5);
+  const float unit = min(frame.voxel, sqrt(frame.voxel));  // or a wide river would seem full of floes
+  const vec3 at = (frame.eye + from_eye + frame.noise_origin) / unit;
+  const float pixel = length(from_eye) * frame.pixel / unit, share = fract(frame.time * 0.5);
   const vec3 drift = vec3(flow.x, 0, flow.y) * 12, way = drift / (length(drift) + 0.1);
   const float weight = abs(2 * share - 1);
   const float pattern = mix(lace(at - drift * (share - 0.5), way, pixel),
                             lace(at - drift * (fract(share + 0.5) - 0.5) + 9.1, way, pixel), weight) /
                         length(vec2(weight, 1 - weight));
-  const float patches = smoothstep(-0.08, 0.32, pattern + 0.62 * min(churn, 1.2) - 0.5);
-  return smoothstep(0, 0.25, churn) * min(0.85 * patches + 0.07 * churn, 0.92);
+  const float blur = 0.5 * smoothstep(0.3, 2, pixel);
+  const float patches = smoothstep(-0.08 - blur, 0.32 + blur, pattern + 0.62 * min(churn, 1.2) - 0.5);
+  return smoothstep(0, 0.25, churn) * min((0.85 - blur) * patches + 0.07 * churn, 0.92);
 }
