@@ -56,7 +56,7 @@ if(CORRIE_FORMATS AND CORRIE_PYTHON)
 endif()
 
 if(CORRIE_BENCH)
-  add_subdirectory(bench)
+  add_subdirectory(bench EXCLUDE_FROM_ALL)
 endif()
 if(CORRIE_TESTS)
   enable_testing()

@@ -73,7 +73,7 @@ def test_the_code_in_the_manual_runs(tmp_path, example):
     run("cmake", "--install", BUILD, "--prefix", tmp_path / "prefix")
     configure(example, tmp_path / "build", f"-DCMAKE_PREFIX_PATH={tmp_path / 'prefix'}")
     run("cmake", "--build", tmp_path / "build")
-    assert "2 m deep" in run(tmp_path / "build/first_world")
+    assert "2 m deep" in run(tmp_path / "build/first_world", cwd=tmp_path)
 
 
 def test_the_tutorial_runs_as_the_manual_prints_it(tmp_path):
