@@ -9,6 +9,7 @@ option(CORRIE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(CORRIE_BENCH "Offer the benchmarks as targets" ${PROJECT_IS_TOP_LEVEL})
 option(CORRIE_INSTALL "Offer install rules and a Debian package" ${PROJECT_IS_TOP_LEVEL})
 option(CORRIE_PYTHON "Build the Python module, which needs the formats and nanobind" OFF)
+option(CORRIE_FUZZ "Offer the fuzzers as targets, which needs Clang" OFF)
 option(CORRIE_BATCHES "Compile several files of a folder at once" ON)
 set(CORRIE_TEST_PATTERN "" CACHE STRING "Build only what tests with a word of A|B in their name need")
 
