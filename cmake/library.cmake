@@ -9,7 +9,11 @@ add_library(corrie::corrie ALIAS corrie)
 target_compile_features(corrie PUBLIC cxx_std_20)
 target_include_directories(corrie PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(corrie PRIVATE ${modules})
-target_link_options(corrie PRIVATE LINKER:-Bsymbolic-functions LINKER:--no-undefined)
+target_link_options(corrie PRIVATE LINKER:-Bsymbolic-functions)
+# A sanitizer's runtime is in the program, and not in the library.
+if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  target_link_options(corrie PRIVATE LINKER:--no-undefined)
+endif()
 set_target_properties(corrie PROPERTIES
   LINKER_LANGUAGE CXX
   VERSION ${PROJECT_VERSION}
