@@ -42,20 +42,15 @@ corrie_module(formats
   LIBRARIES nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus pugixml::pugixml ${TINYOBJ_LIBRARY}
     PNG::PNG TIFF::TIFF ${GEOTIFF_LIBRARY} ${PROJ_LIBRARY} ${STB_LIBRARY} ${OPENVDB_LIBRARY} ${IMATH_LIBRARY} TBB::tbb
     ${TINYGLTF_LIBRARY})
-set_source_files_properties(gltf.cpp gltf_accessors.cpp gltf_model.cpp gltf_writer.cpp
-  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # they alone include tinygltf
 target_include_directories(corrie_formats SYSTEM PRIVATE ${GEOTIFF_INCLUDE_DIR} ${OPENVDB_INCLUDE_DIR})
-# It alone needs pugixml and the headers of physics.
-set_source_files_properties(urdf_reader.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Its time goes to compression inside the library, and it takes twice as long to compile at -O3.
 set_source_files_properties(vdb_file.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
-set_source_files_properties(canvas.cpp PROPERTIES COMPILE_DEFINITIONS
-  "CORRIE_REGULAR_FONT=\"${REGULAR_FONT}\";CORRIE_BOLD_FONT=\"${BOLD_FONT}\"")
+target_compile_definitions(corrie_formats PRIVATE
+  CORRIE_REGULAR_FONT="${REGULAR_FONT}" CORRIE_BOLD_FONT="${BOLD_FONT}")
 
 # demo:meadow is the example of that name, as a string.
 set(meadow ${PROJECT_SOURCE_DIR}/examples/scenes/meadow.toml)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${meadow})
 file(READ ${meadow} meadow_text)
 file(CONFIGURE OUTPUT built_in/meadow.inc CONTENT "R\"toml(@meadow_text@)toml\"\n" @ONLY)
-set_source_files_properties(scene.cpp PROPERTIES
-  INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}/built_in)
+target_include_directories(corrie_formats PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/built_in)

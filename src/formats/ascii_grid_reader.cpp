@@ -216,8 +216,8 @@ class AsciiGridReader : public RasterReader {
   std::optional<CoordinateSystem> read_prj() {
     for (const char* extension : {".prj", ".PRJ"}) {
       const auto prj = std::filesystem::path(file()).replace_extension(extension);
-      std::error_code absent;
-      if (!std::filesystem::is_regular_file(prj, absent)) continue;
+      std::error_code ignored;
+      if (!std::filesystem::is_regular_file(prj, ignored)) continue;
       auto system = system_of_prj(Letters(prj).preview(1 << 16));
       if (!system) warn(fmt::format("{} is not understood, and is ignored", prj.string()));
       return system;

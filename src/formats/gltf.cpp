@@ -114,10 +114,10 @@ PackedModel pack_model(const fs::path& file) {
   return blaming_file(file.string(), [&] {
     PackedModel packed;
     const auto from_disk = [&](const std::string& name) -> const Value* {
-      std::error_code absent;
+      std::error_code ignored;
       std::string path = name;
       std::ranges::replace(path, '\\', '/');
-      if (name.empty() || !fs::is_regular_file(file.parent_path() / path, absent)) return nullptr;
+      if (name.empty() || !fs::is_regular_file(file.parent_path() / path, ignored)) return nullptr;
       if (packed.files.find(name) == nullptr)
         packed.files[name] = read_bytes(file.parent_path() / path, most_bytes);
       return packed.files.find(name);

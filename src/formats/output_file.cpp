@@ -34,8 +34,8 @@ int stream_into(const fs::path& file) {
 }  // namespace
 
 OutputFile::OutputFile(fs::path file) : file_(std::move(file)), target_(file_) {
-  std::error_code absent;
-  const fs::file_status status = fs::status(file_, absent);
+  std::error_code ignored;
+  const fs::file_status status = fs::status(file_, ignored);
   const int stream = stream_into(file_);
   if (stream >= 0 || (fs::exists(status) && !fs::is_regular_file(status))) {
     // A pipe, a device or a log that is being written must not be replaced. A folder fails here.
@@ -93,8 +93,8 @@ void OutputFile::fail() const {
 }
 
 void check_writable(const fs::path& file) {
-  std::error_code absent;
-  if (fs::is_fifo(file, absent)) return;  // closing it would end its reader's input
+  std::error_code ignored;
+  if (fs::is_fifo(file, ignored)) return;  // closing it would end its reader's input
   const OutputFile trial(file);
 }
 

@@ -134,17 +134,17 @@ class RiverScript {
 };
 
 constexpr int deck_west = gorge_middle - 4, deck_east = gorge_middle + 4;
-constexpr int first_pier = 30, span = 11;  // along z
+constexpr int first_pier = 30, pier_spacing = 11;  // along z
 
 void build_bridge(RiverScript& script) {
   constexpr int road = gorge_rim - 1;
-  constexpr std::array<int, span> arch = {5, 5, 3, 2, 1, 1, 1, 1, 1, 2, 3};  // its depth
+  constexpr std::array<int, pier_spacing> arch = {5, 5, 3, 2, 1, 1, 1, 1, 1, 2, 3};  // its depth
   script.fill({{deck_west, road, 0}, {deck_east, gorge_rim, valley_size.z}}, "gravel");
   for (int z = 16; z < 56; ++z) {
     const auto lay = [&](int west, int east, int low, int high, std::string_view material) {
       script.fill({{west, low, z}, {east, high, z + 1}}, material);
     };
-    const int along = (z - first_pier + 2 * span) % span;
+    const int along = (z - first_pier + 2 * pier_spacing) % pier_spacing;
     lay(deck_west, deck_east, road - arch.at(along), road, "stone");
     if (along < 2) lay(deck_west + 1, deck_east - 1, river_bed, road, "stone");
     for (const int x : {deck_west - 1, deck_east}) {
@@ -157,7 +157,7 @@ void build_bridge(RiverScript& script) {
 
 // The piers crumble, the blocks that are left of them are thrown clear, and the deck is cut off.
 void blow_bridge(RiverScript& script, int tick) {
-  for (const int z : {first_pier, first_pier + span}) {
+  for (const int z : {first_pier, first_pier + pier_spacing}) {
     script.dig(tick, {{deck_west, gorge_rim - 4, z - 3}, {deck_east, gorge_rim - 2, z + 5}});
     script.dig(tick, {{deck_west, river_bed, z}, {gorge_middle + 1, gorge_rim - 4, z + 2}});
     for (int n = 0; n < 4; ++n) {

@@ -56,7 +56,7 @@ Drainage find_drainage(const Survey& survey) {
 }
 
 // A point on a river, in cells.
-struct Node {
+struct RiverNode {
   float x, y;
   float strength;                          // from 0 to 1
   int downstream = none, upstream = none;  // the latter is its greatest source
@@ -72,7 +72,7 @@ FloatPlane gathering(const FloatPlane& flow, float least_flow) {
 }
 
 // Rain runs off every slope. A river is where it has come together from many cells.
-std::vector<Node> find_nodes(const Survey& survey, float least_flow) {
+std::vector<RiverNode> find_nodes(const Survey& survey, float least_flow) {
   const FloatPlane& flow = survey.flow;
   const Drainage drainage = find_drainage(survey);
   std::vector<float> catchment(flow.values.size(), 1);
@@ -85,7 +85,7 @@ std::vector<Node> find_nodes(const Survey& survey, float least_flow) {
   const LogRange flows = {least_flow, 1000 * least_flow};
   const FloatPlane gathered = gathering(flow, least_flow);
   const LogRange catchments = {least_catchment, 30 * least_catchment};
-  std::vector<Node> nodes;
+  std::vector<RiverNode> nodes;
   std::vector<int> node_of(flow.values.size(), none);
   std::vector<float> greatest_source;
   for (const int cell : drainage.order) {
@@ -106,10 +106,10 @@ std::vector<Node> find_nodes(const Survey& survey, float least_flow) {
 }
 
 // A line swells over its first cells, so that the banks of a wide river grow no stubs.
-void taper_sources(std::vector<Node>& nodes) {
+void taper_sources(std::vector<RiverNode>& nodes) {
   std::vector<float> run(nodes.size());  // how long each has been drawn for, less its gaps
   for (std::size_t i = nodes.size(); i-- > 0;) {
-    Node& node = nodes[i];
+    RiverNode& node = nodes[i];
     const float before = node.upstream == none ? 0 : run[node.upstream];
     run[i] = std::clamp(before + (node.strength > 2 * faintest ? 1.0F : -1.0F), 0.0F, 50.0F);
     node.strength *= ease(2, 8, run[i]);
@@ -118,14 +118,14 @@ void taper_sources(std::vector<Node>& nodes) {
 
 // Moves each node halfway to the mean of its neighbours. A tributary bends towards the river that
 // it joins, but takes none of its strength.
-void smooth(std::vector<Node>& nodes) {
+void smooth(std::vector<RiverNode>& nodes) {
   constexpr int course_passes = 3, strength_passes = 20;
   for (int pass = 0; pass < strength_passes; ++pass) {
-    const std::vector<Node> old = nodes;
+    const std::vector<RiverNode> old = nodes;
     for (int i = 0; i < std::ssize(nodes); ++i) {
-      Node& node = nodes[i];
+      RiverNode& node = nodes[i];
       if (node.upstream == none || node.downstream == none) continue;
-      const Node &above = old[node.upstream], &below = old[node.downstream];
+      const RiverNode &above = old[node.upstream], &below = old[node.downstream];
       const float next = below.upstream == i ? below.strength : node.strength;
       node.strength = (above.strength + 2 * node.strength + next) / 4;
       if (pass >= course_passes) continue;
@@ -136,7 +136,8 @@ void smooth(std::vector<Node>& nodes) {
 }
 
 // A line with round ends. One that is thinner than a pixel is fainter instead.
-void stroke(FloatPlane& cover, const Node& from, const Node& to, float scale, float width) {
+void stroke(FloatPlane& cover, const RiverNode& from, const RiverNode& to, float scale,
+            float width) {
   const float x0 = from.x * scale - 0.5F, dx = (to.x - from.x) * scale;
   const float y0 = from.y * scale - 0.5F, dy = (to.y - from.y) * scale;
   const float reach = std::max(width, 1.0F) / 2 + 0.5F;
@@ -164,14 +165,14 @@ FloatPlane draw_rivers(const Survey& survey, int scale) {
   const float least = std::max(trickle, quantile(survey.flow.values, 0.5));
   if (std::ranges::max(survey.flow.values) < 2 * least) return {};
 
-  std::vector<Node> nodes = find_nodes(survey, least);
+  std::vector<RiverNode> nodes = find_nodes(survey, least);
   taper_sources(nodes);
   smooth(nodes);
 
   FloatPlane cover(survey.flow.columns * scale, survey.flow.rows * scale);
   const float widest = std::max(static_cast<float>(std::max(cover.columns, cover.rows)) / 320,
                                 0.6F * static_cast<float>(scale));
-  for (const Node& node : nodes) {
+  for (const RiverNode& node : nodes) {
     if (node.downstream == none || node.strength < faintest) continue;
     stroke(cover, node, nodes[node.downstream], static_cast<float>(scale),
            widest * (node.strength - faintest));

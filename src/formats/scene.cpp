@@ -108,13 +108,13 @@ Ground lay_ground(const TerrainPlan& terrain, const Site& site, ScenePlan& plan)
 }
 
 // A voxel file gives the size and voxel size that the scene leaves out.
-const Model* model_of(const TerrainPlan& terrain) {
+const Model* voxels_of(const TerrainPlan& terrain) {
   const auto* const place = std::get_if<PlaceModel>(&terrain.source);
   return place != nullptr ? place->model.get() : nullptr;
 }
 
 void place_model(World& world, const std::string& realm, const TerrainPlan& terrain) {
-  if (model_of(terrain) == nullptr) return;
+  if (voxels_of(terrain) == nullptr) return;
   Command command = {.action = std::get<PlaceModel>(terrain.source), .realm = realm};
   command.source.set_place(terrain.place);
   world.apply(command);
@@ -131,7 +131,7 @@ Provenance open_realm(World& world, RealmPlan realm, ScenePlan& plan) {
     if (realm.temperate) options.climate = Climate::temperate(ground.field->cell_size);
     options.terrain = std::make_shared<const Heightfield>(std::move(*ground.field));
   }
-  if (const Model* const model = model_of(realm.terrain)) {
+  if (const Model* const model = voxels_of(realm.terrain)) {
     options.size = site.size.value_or(model->size);
     if (!options.voxel_size) options.voxel_size = model->voxel_size;
   }
@@ -205,7 +205,7 @@ BuiltScene build_scene(ScenePlan plan) {
   WorldOptions& options = plan.world;
   Ground ground =
       lay_ground(plan.terrain, {"world", options.size, options.voxel_size, options.seed}, plan);
-  if (const Model* const model = model_of(plan.terrain)) {
+  if (const Model* const model = voxels_of(plan.terrain)) {
     options.size = options.size.value_or(model->size);
     if (!options.voxel_size) options.voxel_size = model->voxel_size;
   }

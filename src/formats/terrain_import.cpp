@@ -22,14 +22,14 @@ constexpr double usual_slope = 0.42;
 // Lengths that differ by less than this share differ only by rounding.
 constexpr double rounding = 1e-4;
 
-struct Relief {
+struct HeightRange {
   double low = std::numeric_limits<double>::infinity();
   double high = -std::numeric_limits<double>::infinity();
   double mean_step = 0;  // how much the ground rises in one cell, up its slope
 };
 
-Relief measure(const Plane<double>& cells) {
-  Relief relief;
+HeightRange measure(const Plane<double>& cells) {
+  HeightRange relief;
   double steps = 0;
   for (int z = 0; z < cells.rows; ++z) {
     for (int x = 0; x < cells.columns; ++x) {
@@ -50,7 +50,7 @@ Relief measure(const Plane<double>& cells) {
 
 // The span of values that should be as tall as a cell is wide: slopes are then natural, unless
 // that would make the land a tower. Zero for flat ground.
-double natural_step(const Relief& relief, const Plane<double>& cells) {
+double natural_step(const HeightRange& relief, const Plane<double>& cells) {
   const double tallest = std::clamp(std::max(cells.columns, cells.rows) / 5.0, 4.0, 400.0);
   return std::max(relief.mean_step / usual_slope, (relief.high - relief.low) / tallest);
 }

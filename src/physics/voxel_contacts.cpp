@@ -12,8 +12,8 @@ constexpr float tile_voxels = 32;
 
 // A piece is as wide as the hole that it was cut from, and must not bind in it.
 Float3 slim_half(const Shape& shape, std::uint32_t piece) {
-  const float skin = shape.voxels ? std::min(5e-3F, shape.voxels->side * 0.05F) : 0;
-  return shape.pieces[piece].half - Float3{skin, 0, skin};
+  const float play = shape.voxels ? std::min(5e-3F, shape.voxels->side * 0.05F) : 0;
+  return shape.pieces[piece].half - Float3{play, 0, play};
 }
 
 Convex slimmed(const Shape& shape, std::uint32_t piece) {

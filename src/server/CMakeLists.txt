@@ -10,7 +10,6 @@ corrie_module(server
     configuration.cpp server.cpp
   USES core world store formats render net client
   LIBRARIES ${STB_LIBRARY})
-set_target_properties(corrie_server PROPERTIES UNITY_BUILD_BATCH_SIZE 16)  # the world and sessions, and the rest
 
 # The two documents that it serves, as strings.
 foreach(document ${CMAKE_CURRENT_SOURCE_DIR}/openapi.json ${PROJECT_SOURCE_DIR}/src/client/session.fbs)

@@ -16,7 +16,7 @@ struct Octave {
 
 constexpr std::array<Octave, 5> hill_octaves = {
     {{1100, 0.45}, {370, 0.32}, {130, 0.16}, {47, 0.055}, {17, 0.015}}};
-constexpr double lowest_ground = 4;  // voxels
+constexpr double lowest_hollow = 4;  // voxels
 constexpr double greatest_relief = 160;
 constexpr double sand_line =
     0.3;  // shares of the relief: sand lies below this, and rock above the next
@@ -36,9 +36,9 @@ Hills::Surface Hills::surface(std::int32_t x, std::int32_t z) const {
     east = turned;
     share += octave.share * noise(seed++, east / octave.length, south / octave.length);
   }
-  const double relief = std::min(0.75 * size_.y - lowest_ground, greatest_relief);
+  const double relief = std::min(0.75 * size_.y - lowest_hollow, greatest_relief);
   return {
-      static_cast<Units>((lowest_ground + share * relief) * full_voxel),
+      static_cast<Units>((lowest_hollow + share * relief) * full_voxel),
       share < sand_line ? material::sand : (share < tree_line ? material::soil : material::rock)};
 }
 
