@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(corrie VERSION 0.1.0 LANGUAGES CXX
+project(corrie VERSION 1.0.0 LANGUAGES CXX
         DESCRIPTION "An engine for living, destructible voxel worlds")
 
 option(CORRIE_FORMATS "Build the file formats, and not the simulation alone" ON)
@@ -10,7 +10,7 @@ option(CORRIE_BENCH "Offer the benchmarks as targets" ${PROJECT_IS_TOP_LEVEL})
 option(CORRIE_INSTALL "Offer install rules and a Debian package" ${PROJECT_IS_TOP_LEVEL})
 option(CORRIE_PYTHON "Build the Python module, which needs the formats and nanobind" OFF)
 option(CORRIE_FUZZ "Offer the fuzzers as targets, which needs Clang" OFF)
-option(CORRIE_BATCHES "Compile several files of a folder at once" ON)
+set(CORRIE_BATCH_SIZE 12 CACHE STRING "How many files of a folder to compile at once; 0 for all")
 set(CORRIE_TEST_PATTERN "" CACHE STRING "Build only what tests with a word of A|B in their name need")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

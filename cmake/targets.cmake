@@ -13,10 +13,11 @@ endfunction()
 # headers. So no two files of a folder may have a private name in common. Those that include
 # OpenVDB, or that Highway includes again for each instruction set, stay alone.
 function(corrie_batches target)
-  if(NOT CORRIE_BATCHES)
+  if(CORRIE_BATCH_SIZE EQUAL 1)
     return()
   endif()
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON
+    UNITY_BUILD_BATCH_SIZE ${CORRIE_BATCH_SIZE}
     UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
@@ -115,6 +116,10 @@ function(corrie_bench name)
   corrie_folders(arg_USES)
   add_executable(bench_${name} ${arg_SOURCES})
   corrie_flags(bench_${name})
+  # In a build that is measured, the compiler sees each side of a comparison alone.
+  if(CORRIE_BATCH_SIZE EQUAL 0)
+    corrie_batches(bench_${name})
+  endif()
   corrie_shared_data(bench_${name})
   target_link_libraries(bench_${name} PRIVATE corrie_bench_main ${arg_USES} ${arg_LIBRARIES})
   set_target_properties(bench_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)

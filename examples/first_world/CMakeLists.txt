@@ -8,7 +8,7 @@ if(CORRIE_GIT_URL)
   FetchContent_Declare(corrie GIT_REPOSITORY ${CORRIE_GIT_URL} GIT_TAG main)
   FetchContent_MakeAvailable(corrie)
 else()
-  find_package(corrie 0.1 REQUIRED)
+  find_package(corrie 1 REQUIRED)
 endif()
 
 add_executable(first_world main.cpp)
