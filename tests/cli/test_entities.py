@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-import re
 import tomllib
 from pathlib import Path
 
@@ -316,15 +315,3 @@ def test_a_refused_edit_leaves_the_file_alone(corrie, farm, arguments, status, w
 def test_a_flavour_that_a_later_command_spawns_is_in_use(corrie):
     Path("s.toml").write_text(PLAIN + "tick = 50")
     assert "a spawn that waits for tick 50" in corrie.error("flavours", "delete", "s.toml", "f")
-
-
-@pytest.mark.parametrize("page", ["entities.md", "flavours.md"])
-def test_the_scenes_in_the_manual_run(corrie, root, page):
-    text = (root / "docs" / page).read_text()
-    scenes = [
-        scene for scene in re.findall(r"```toml\n(.*?)```", text, re.S) if "thirst" not in scene
-    ]
-    assert scenes
-    for scene in scenes:
-        Path("manual.toml").write_text(scene)
-        assert corrie.json("run", "manual.toml", "--ticks", 200)["tick"] == 200

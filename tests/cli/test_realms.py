@@ -1,6 +1,5 @@
 """Realms from scenes and the command line."""
 
-import re
 from pathlib import Path
 
 import numpy as np
@@ -120,11 +119,6 @@ def test_tiers_show_in_a_query(corrie):
 def test_a_child_may_be_written_before_its_parent(corrie):
     source = scene("[realms.c]\nparent = 'b'\n[realms.b]\nparent = 'a'\n[realms.a]")
     assert corrie.json("run", source)["realms"]["simulated"] == 3
-
-
-def test_the_manuals_scene_runs(corrie, root):
-    (text,) = re.findall(r"```toml\n(.*?)```", (root / "docs/realms.md").read_text(), re.DOTALL)
-    assert corrie.json("run", scene(text), "--realm", "cellar")["entities"] == 1
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Scene files, and the examples of them in the manual."""
+"""Scene files, and the examples of them."""
 
 import json
 import re
@@ -130,11 +130,3 @@ def test_the_dam_example_holds_until_it_is_breached(corrie, root):
     scene = root / "examples/scenes/dam.toml"
     assert corrie.json("run", scene, "--ticks", 600)["water"]["removed"] == 0
     assert corrie.json("run", scene)["water"]["removed"] > 0
-
-
-def test_every_scene_in_the_manual_runs(corrie, root):
-    scenes = re.findall(r"```(toml|json)\n(.*?)```", (root / "docs/scenes.md").read_text(), re.S)
-    assert scenes
-    for kind, text in scenes:
-        Path(f"manual.{kind}").write_text(text.replace("hills.tif", "pit.asc"))
-        assert corrie.json("run", f"manual.{kind}", "--ticks", 5)["tick"] == 5

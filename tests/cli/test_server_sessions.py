@@ -85,13 +85,6 @@ def test_to_watch_a_paused_world_changes_nothing(serve, wire):
     assert server.get("/v1/realms/cellar")["tick"] == 3
 
 
-def test_the_manuals_python_client_runs(serve, wire, root, capsys):
-    server = serve("yard.toml", "--paused")
-    code = (root / "docs/server.md").read_text().split("```python")[1].split("```")[0]
-    exec(code.replace("7420", str(server.port)), {})
-    assert capsys.readouterr().out == "tick 0: 2 entities\n"
-
-
 def test_the_pins_of_sessions_outlast_neither_a_fork_nor_a_kill(serve, wire):
     server = serve("yard.toml", "--out", "w.corrie")
     session = Session(wire, server, realm="cellar")

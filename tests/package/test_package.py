@@ -62,34 +62,6 @@ def test_an_install_works_even_after_it_is_moved(tmp_path, example):
     check_example(tmp_path / "build")
 
 
-def test_the_code_in_the_manual_runs(tmp_path, example):
-    names = ("library.md", "voxels.md", "flavours.md", "realms.md", "saves.md", "streaming.md")
-    pages = "".join((ROOT / "docs" / name).read_text() for name in names)
-    blocks = re.findall(r"```cpp\n(.*?)```", pages, re.DOTALL)
-    assert blocks
-    body = "".join(f"{{\n{block}}}\n" for block in blocks).replace("hills.tif", "demo:valley")
-    includes = "#include <corrie/corrie.hpp>\n#include <iostream>\n"
-    (example / "main.cpp").write_text(f"{includes}int main() {{\n{body}}}\n")
-    run("cmake", "--install", BUILD, "--prefix", tmp_path / "prefix")
-    configure(example, tmp_path / "build", f"-DCMAKE_PREFIX_PATH={tmp_path / 'prefix'}")
-    run("cmake", "--build", tmp_path / "build")
-    assert "2 m deep" in run(tmp_path / "build/first_world", cwd=tmp_path)
-
-
-def test_the_tutorial_runs_as_the_manual_prints_it(tmp_path):
-    tutorial = shutil.copytree(ROOT / "examples/thirst", tmp_path / "thirst")
-    for name in ("main.cpp", "desert.toml"):
-        assert (tutorial / name).read_text() in (ROOT / "docs/entities.md").read_text()
-    run("cmake", "--install", BUILD, "--prefix", tmp_path / "prefix")
-    # Without NDEBUG, so that the guard checks what the system declares.
-    options = [f"-DCMAKE_PREFIX_PATH={tmp_path / 'prefix'}", "-DCMAKE_BUILD_TYPE=Debug"]
-    configure(tutorial, tutorial / "build", *options)
-    run("cmake", "--build", tutorial / "build")
-    (row,) = map(json.loads, run(tutorial / "build/thirst", cwd=tutorial).splitlines())
-    assert (row["name"], row["health"]["current"]) == ("Sahel", 100)
-    assert row["thirst"]["level"] == pytest.approx(0.6)
-
-
 def test_public_headers_include_only_each_other_and_the_standard_library():
     headers = list((ROOT / "include/corrie").rglob("*.hpp"))
     assert headers

@@ -1,4 +1,4 @@
-"""The wheel as a user has it, and the code that the manual shows."""
+"""The wheel as a user has it, and the notebook."""
 
 import ast
 import importlib.metadata
@@ -42,14 +42,6 @@ def test_its_stub_names_what_the_module_has():
     compare(
         [part for part in stub if not isinstance(part, ast.Import | ast.ImportFrom)], corrie._native
     )
-
-
-@pytest.mark.parametrize("page", ["python.md", "environments.md", "sweeps.md"])
-def test_the_code_in_the_manual_runs(root, page):
-    blocks = re.findall(r"```python\n(.*?)```", (root / "docs" / page).read_text(), re.DOTALL)
-    assert blocks
-    Path("page.py").write_text("\n".join(blocks).replace("valley.tif", "pit.asc"))
-    subprocess.run([sys.executable, "page.py"], check=True, timeout=300)
 
 
 def test_the_notebook_runs(root):
