@@ -110,6 +110,7 @@ CLI::App& add_run_command(CLI::App& parent, const char* name, const char* help, 
   add_output(command, "--picture", request.picture, ".png", "Draw a map of the result");
   add_output(command, "--plot", request.plot, ".svg", "Chart the ledgers over time");
   add_output(command, "--record", request.record, ".csv", "Write the ledgers over time");
+  add_output(command, "--trace", request.trace, ".json", "Write a profile that Perfetto opens");
   command.add_flag("--json", request.json, "Print one JSON value, and nothing else");
   return command;
 }

@@ -56,7 +56,7 @@ struct RunRequest {
   std::optional<std::string> realm;
   bool all_realms = false;          // only `query` has it
   std::vector<std::string> layers;  // LAYER=FILE; only `export` has any
-  std::string picture, plot, record, out;
+  std::string picture, plot, record, trace, out;
   std::uint64_t autosave = 0;  // ticks
   std::vector<std::string> with;
   std::string where;

@@ -10,6 +10,7 @@
 #include "core/function_ref.hpp"
 #include "core/text.hpp"
 #include "corrie/error.hpp"
+#include "corrie/profile.hpp"
 #include "formats/document.hpp"
 #include "formats/layer_export.hpp"
 #include "formats/output_file.hpp"
@@ -102,7 +103,7 @@ void check_outputs(const RunRequest& request, const std::vector<LayerExport>& la
   add_inputs(plan.terrain);
   inputs.insert(inputs.end(), plan.models.begin(), plan.models.end());
   for (const RealmPlan& realm : plan.realms) add_inputs(realm.terrain);
-  std::vector<fs::path> outputs = {request.picture, request.plot, request.record};
+  std::vector<fs::path> outputs = {request.picture, request.plot, request.record, request.trace};
   for (const LayerExport& layer : layers) outputs.push_back(layer.file);
   if (request.verb == RunRequest::Verb::render) {
     std::ranges::copy(files_of(request.render), std::back_inserter(outputs));
@@ -254,11 +255,20 @@ void write_outputs(const RunRequest& request, const std::vector<LayerExport>& la
   if (!failures.empty()) throw Error(failures);
 }
 
-World world_to_host(const RunRequest& request) {
-  BuiltScene scene = is_save(request.source) ? resume(request) : build_scene(plan_run(request));
-  check_realm(request, scene.world, {});
+// A trace replaces its file as it begins, so that waits until the world is known to be sound.
+void make_ready(BuiltScene& scene, const RunRequest& request, std::optional<Trace>& trace) {
   if (request.rain_mm) keep_running(scene.world, request.realm.value_or("main"));
   for (const std::string& warning : scene.warnings) tell("warning", warning);
+  if (!request.trace.empty()) trace.emplace(request.trace).follow(scene.world);
+}
+
+World world_to_host(const RunRequest& request, std::optional<Trace>& trace) {
+  const bool saved = is_save(request.source);
+  ScenePlan plan = saved ? ScenePlan() : plan_run(request);
+  check_outputs(request, {}, plan);
+  BuiltScene scene = saved ? resume(request) : build_scene(std::move(plan));
+  check_realm(request, scene.world, {});
+  make_ready(scene, request, trace);
   const std::vector<std::string>& systems = scene.world.state().history.systems;
   if (!systems.empty() && request.out == request.source) {
     throw Error(
@@ -272,10 +282,10 @@ World world_to_host(const RunRequest& request) {
   return std::move(scene.world);
 }
 
-}  // namespace
-
-std::string answer(const RunRequest& request) {
-  if (request.verb == RunRequest::Verb::serve) return host(request, &world_to_host);
+std::string run_and_report(const RunRequest& request, std::optional<Trace>& trace) {
+  if (request.verb == RunRequest::Verb::serve) {
+    return host(request, [&](const RunRequest& start) { return world_to_host(start, trace); });
+  }
   if (request.verb == RunRequest::Verb::view) {
     require_window();
     if (is_server(request.source)) return join_server(request), "";
@@ -291,8 +301,7 @@ std::string answer(const RunRequest& request) {
 
   BuiltScene scene = saved ? resume(request) : build_scene(std::move(plan));
   check_realm(request, scene.world, realms_to_come(scene.world));
-  if (request.rain_mm) keep_running(scene.world, request.realm.value_or("main"));
-  for (const std::string& warning : scene.warnings) tell("warning", warning);
+  make_ready(scene, request, trace);
   if (request.until_rest && !request.ticks && scene.world.climate().moisture > 0) {
     tell("note", "this climate keeps bringing rain; for a world that rests, try --rain MM");
   }
@@ -302,7 +311,9 @@ std::string answer(const RunRequest& request) {
   check_realm(request, scene.world, {});
   if (request.verb == RunRequest::Verb::view) {
     scene.world = view_world(std::move(scene.world), request, [&] {
-      return saved ? resume(request) : build_scene(plan_run(request));
+      BuiltScene again = saved ? resume(request) : build_scene(plan_run(request));
+      if (trace) trace->follow(again.world);
+      return again;
     });
   }
   const Value drawn = renderer ? render(*renderer, scene.world, request,
@@ -317,6 +328,15 @@ std::string answer(const RunRequest& request) {
   if (request.json) return summary_json(summary, drawn);
   return summary_text(summary, realm.voxel_size(),
                       !request.realm && mixes_voxel_sizes(scene.world));
+}
+
+}  // namespace
+
+std::string answer(const RunRequest& request) {
+  std::optional<Trace> trace;
+  std::string report = run_and_report(request, trace);
+  if (trace) trace->finish();
+  return report;
 }
 
 }  // namespace corrie::cli

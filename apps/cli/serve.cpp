@@ -70,7 +70,11 @@ std::string host(const RunRequest& request, FunctionRef<World(const RunRequest&)
                               !std::filesystem::equivalent(start.source, start.out, absent)) {
     tell("note", fmt::format("going on from {}; remove it to begin again from {}", start.out,
                              start.source));
-    start = {.verb = start.verb, .source = start.out, .threads = start.threads, .out = start.out};
+    start = {.verb = start.verb,
+             .source = start.out,
+             .threads = start.threads,
+             .trace = start.trace,
+             .out = start.out};
   }
   World world = build(start);
   world.keep_history({.enabled = file.has_value(), .snapshot_every = 0, .most_snapshots = 1});

@@ -33,10 +33,10 @@ bool is_server(const std::string& source) {
 
 void join_server(const RunRequest& request) {
   if (request.ticks || request.until_rest || request.rain_mm || request.seed ||
-      !request.settings.empty()) {
+      !request.settings.empty() || !request.trace.empty()) {
     throw UsageError(
-        "a server runs its own world, so --ticks, --until-rest, --rain, --seed and --set do not go "
-        "with its address");
+        "a server runs its own world, so --ticks, --until-rest, --rain, --seed, --set and --trace "
+        "do not go with its address");
   }
   run_window(request, [&](const auto&... rest) {
     return std::make_unique<editor::Project>(

@@ -38,5 +38,6 @@
 #include "corrie/table.hpp"
 #include "corrie/urdf.hpp"
 #include "corrie/value.hpp"
+#include "corrie/vectors.hpp"
 #include "corrie/window.hpp"
 #include "corrie/world.hpp"

@@ -76,6 +76,7 @@ struct Range {
 // that text for its keys, and to set it is to amend or add the items that are named.
 enum class Form : std::uint8_t { table, list, single, keyed };
 
+class Value;
 struct Type;
 using TypePtr = std::shared_ptr<const Type>;
 
@@ -252,6 +253,8 @@ Type make_type(const std::vector<T>* /*tag*/) {
   return type;
 }
 
+void read_value(const Type& type, void* into, const Value& from);
+
 }  // namespace detail
 
 // The one description of T. A type may not contain itself, even through a list.
@@ -260,6 +263,16 @@ const TypePtr& type_of() {
   static const TypePtr type =
       std::make_shared<const Type>(detail::make_type(static_cast<const T*>(nullptr)));
   return type;
+}
+
+// Reads a described type from a table, such as the values of a program's own command. A field that
+// is left out has its default, and an entity is given by its id. Throws Error at an unknown key, a
+// wrong type or a number out of range.
+template <class T>
+T from_value(const Value& value) {
+  T read{};
+  detail::read_value(*type_of<T>(), &read, value);
+  return read;
 }
 
 }  // namespace corrie

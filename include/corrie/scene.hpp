@@ -32,5 +32,17 @@ struct Scene {
 
 // Throws Error if the source cannot be read, or is wrong.
 Scene load_scene(const std::filesystem::path& source, const SceneOptions& options = {});
+// The same on heights of the program's own, which take the place of the scene's [terrain].
+Scene load_scene(const std::filesystem::path& source, Heightfield terrain,
+                 const SceneOptions& options);
+
+struct LoadedTerrain {
+  Heightfield heightfield;            // holes are filled; what is `outside` has a height of NaN
+  std::vector<std::string> warnings;  // and guesses, for the caller to show
+};
+
+// The heights of a GeoTIFF, PNG, .asc or .hgt file, to search or reshape before a world is built.
+// Throws Error as load_scene does.
+LoadedTerrain load_terrain(const std::filesystem::path& file);
 
 }  // namespace corrie

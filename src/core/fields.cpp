@@ -266,4 +266,12 @@ void for_each_flavour_id(const Type& type, const void* value,
   }
 }
 
+void detail::read_value(const Type& type, void* into, const Value& from) {
+  const auto by_id = [](const Reader& id) {
+    constexpr std::int64_t end = std::int64_t{1} << (Entity::index_bits + Entity::generation_bits);
+    return Entity(static_cast<std::uint64_t>(id.integer(1, end - 1)));
+  };
+  if (!from.is_null()) read_fields(type, into, Reader(from, type.name), {.entity = by_id});
+}
+
 }  // namespace corrie

@@ -35,7 +35,7 @@ void include_ground(const RealmView& realm, const Box& columns, PointBounds& spa
 
 OrbitCamera OrbitCamera::from(Vec3 eye, Vec3 look) {
   const Vec3 back = eye - look;
-  return {look, std::max(editor::length(back), 1e-3), std::atan2(back.x, back.z),
+  return {look, std::max(length(back), 1e-3), std::atan2(back.x, back.z),
           std::min(std::atan2(back.y, std::hypot(back.x, back.z)), 1.5705)};
 }
 

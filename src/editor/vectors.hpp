@@ -1,20 +1,14 @@
-// The little geometry that cameras, rays and handles need, in doubles.
+// What cameras, rays and handles need besides the public geometry.
 #pragma once
 
 #include <cmath>
 #include <optional>
 
-#include "corrie/schema.hpp"
+#include "corrie/vectors.hpp"
 #include "spatial/lattice.hpp"
 
 namespace corrie::editor {
 
-inline Vec3 cross(Vec3 a, Vec3 b) {
-  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-inline double length(Vec3 v) {
-  return std::sqrt(dot(v, v));
-}
 // Zero stays so.
 inline Vec3 unit(Vec3 v) {
   return length(v) > 0 ? v * (1 / length(v)) : v;
@@ -41,10 +35,6 @@ inline Rotation operator*(const Rotation& a, const Rotation& b) {
   const Vec3 u = {a.x, a.y, a.z}, v = {b.x, b.y, b.z};
   const Vec3 part = v * a.w + u * b.w + cross(u, v);
   return {part.x, part.y, part.z, a.w * b.w - dot(u, v)};
-}
-inline Vec3 operator*(const Rotation& turn, Vec3 v) {
-  const Vec3 u = {turn.x, turn.y, turn.z};
-  return v + cross(u, cross(u, v) + v * turn.w) * 2;
 }
 
 struct Ray {

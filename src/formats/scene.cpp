@@ -182,6 +182,16 @@ void warn_of_no_observer(const World& world, ScenePlan& plan) {
   }
 }
 
+ScenePlan plan_source(const std::filesystem::path& source, const SceneOptions& options) {
+  SceneText text = read_source(source);
+  if (!options.overrides.is_null()) overlay(text.scene, options.overrides);
+  ScenePlan plan = plan_scene(text.scene, text.folder, options.schema);
+  plan.world.seed = options.seed.value_or(plan.world.seed);
+  plan.world.threads = options.threads;
+  plan.own_commands = options.commands;
+  return plan;
+}
+
 }  // namespace
 
 SceneText read_source(const std::filesystem::path& source) {
@@ -244,14 +254,20 @@ Scene load_scene(const std::filesystem::path& source, const SceneOptions& option
     override_saved_scene(scene, options.overrides, options.seed);
     return scene;
   }
-  SceneText text = read_source(source);
-  if (!options.overrides.is_null()) overlay(text.scene, options.overrides);
-  ScenePlan plan = plan_scene(text.scene, text.folder, options.schema);
-  plan.world.seed = options.seed.value_or(plan.world.seed);
-  plan.world.threads = options.threads;
-  plan.own_commands = options.commands;
-  BuiltScene built = build_scene(std::move(plan));
-  return std::move(static_cast<Scene&>(built));
+  return build_scene(plan_source(source, options));
+}
+
+Scene load_scene(const std::filesystem::path& source, Heightfield terrain,
+                 const SceneOptions& options) {
+  if (is_save(source)) throw Error(source.string() + ": is a saved world, which has its terrain");
+  ScenePlan plan = plan_source(source, options);
+  plan.terrain.source = std::move(terrain);
+  return build_scene(std::move(plan));
+}
+
+LoadedTerrain load_terrain(const std::filesystem::path& file) {
+  ImportedTerrain imported = import_terrain(file);
+  return {std::move(imported.heightfield), std::move(imported.warnings)};
 }
 
 }  // namespace corrie

@@ -37,6 +37,7 @@ class Replay {
     world_.state().own_commands = present.state().own_commands;
     world_.state().notes = present.state().notes;
     world_.state().vault = present.state().vault;
+    world_.state().tracer = present.state().tracer;
     world_.state().stage_clock = {};
     world_.entities().store().sealed = true;
     world_.set_threads(present.threads());
@@ -100,7 +101,9 @@ class Replay {
 
   void use_systems(const std::vector<std::string>& names) {
     world_.state().population.scheduler = {};
-    for (const std::string& name : names) world_.add_system(*find_system(name));
+    for (const std::string& name : names) {
+      world_.state().population.scheduler.add(*find_system(name), world_.entities().schema());
+    }
   }
 
   void run_to(std::uint64_t tick) {

@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "world/tracer.hpp"
+
 namespace corrie {
 
 enum class TickStage : std::uint8_t {
@@ -23,16 +25,18 @@ enum class TickStage : std::uint8_t {
 
 class StageClock {
  public:
-  using Clock = std::chrono::steady_clock;
+  using Clock = Tracer::Clock;
   static constexpr std::array<std::string_view, 10> names = {
       "commands", "streaming", "filing", "systems", "life",
       "bodies",   "fracture",  "water",  "fence",   "history"};
 
   void start() { last_ = Clock::now(); }
   // Books the time since the start, or the last lap.
-  void lap(TickStage stage) {
+  void lap(TickStage stage, Tracer* tracer) {
     const Clock::time_point now = Clock::now();
-    spent_[static_cast<std::size_t>(stage)] += now - last_;
+    const auto index = static_cast<std::size_t>(stage);
+    spent_[index] += now - last_;
+    if (tracer != nullptr) tracer->add({.name = names[index], .begin = last_, .end = now});
     last_ = now;
   }
 

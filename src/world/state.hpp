@@ -37,7 +37,8 @@ struct World::State {
   History history;
   OwnCommands own_commands;
   Page<Value> notes = make_page<Value>(Value::table());
-  UnknownSections unknown;  // of the save that it was loaded from
+  UnknownSections unknown;         // of the save that it was loaded from
+  std::shared_ptr<Tracer> tracer;  // null unless a Trace follows it
 
   [[nodiscard]] std::uint64_t tick() const { return ticks_run(population.entities); }
 };

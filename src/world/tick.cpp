@@ -138,11 +138,12 @@ class Round final : public detail::Host {
 void run_tick(World& world) {
   land_commands(world);
   StageClock& watch = world.state().stage_clock;
-  watch.lap(TickStage::commands);
+  Tracer* const tracer = world.state().tracer.get();
+  watch.lap(TickStage::commands, tracer);
   Round round(world, world.state());
   const auto stage = [&](TickStage name, void (Round::*run)()) {
     (round.*run)();
-    watch.lap(name);
+    watch.lap(name, tracer);
   };
   stage(TickStage::streaming, &Round::stream);
   stage(TickStage::filing, &Round::file);

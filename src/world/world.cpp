@@ -51,6 +51,16 @@ void require_between_ticks(const Entities& entities) {
   }
 }
 
+std::function<void(Tick&)> traced(std::string name, std::function<void(Tick&)> system) {
+  return [name = std::move(name), run = std::move(system)](Tick& tick) {
+    std::optional<TracedScope> scope;
+    if (Tracer* const tracer = tick.world().state().tracer.get()) {
+      scope.emplace(*tracer, Tracer::Slice::Kind::system, name, tick.realm());
+    }
+    run(tick);
+  };
+}
+
 template <class Visit>
 void for_each_realm(const Realms& realms, const Visit& visit) {
   for (RealmIndex index = 0; index < realms.slot_count(); ++index) {
@@ -98,19 +108,23 @@ RealmId World::open_realm(RealmOptions options) {
 
 void World::add_system(System system) {
   require_between_ticks(entities());
+  if (system.run) system.run = traced(system.name, std::move(system.run));
   state_->population.scheduler.add(std::move(system), entities().schema());
 }
 
 void World::step(std::uint64_t ticks) {
   require_between_ticks(entities());
   state_->population.scheduler.require_complete();
-  state_->stage_clock.start();
+  const std::shared_ptr<Tracer> tracer = state_->tracer;
   for (std::uint64_t n = 0; n < ticks; ++n) {
+    std::optional<TracedScope> scope;
+    if (tracer) scope.emplace(*tracer, Tracer::Slice::Kind::tick, "tick", tick() + 1);
+    state_->stage_clock.start();
     record_tick(*this, [&] {
-      state_->stage_clock.lap(TickStage::history);
+      state_->stage_clock.lap(TickStage::history, tracer.get());
       run_tick(*this);
     });
-    state_->stage_clock.lap(TickStage::history);
+    state_->stage_clock.lap(TickStage::history, tracer.get());
   }
 }
 
