@@ -30,14 +30,6 @@ void deallocate(const Type& type, void* memory) {
   }
 }
 
-void construct(const Type& type, void* at, const void* from) {
-  if (from != nullptr) {
-    type.copy(type, at, from);
-  } else {
-    type.construct(type, at);
-  }
-}
-
 }  // namespace
 
 std::shared_ptr<void> make_boxed(const TypePtr& type, const void* from) {

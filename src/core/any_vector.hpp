@@ -17,7 +17,16 @@ inline const void* offset_by(const void* base, std::size_t bytes) {
   return static_cast<const std::byte*>(base) + bytes;
 }
 
-// A new value on the heap: a copy of `from`, or else the type's default.
+// Makes a value in raw memory: a copy of `from`, or else the type's default.
+inline void construct(const Type& type, void* at, const void* from) {
+  if (from != nullptr) {
+    type.copy(type, at, from);
+  } else {
+    type.construct(type, at);
+  }
+}
+
+// The same, on the heap.
 std::shared_ptr<void> make_boxed(const TypePtr& type, const void* from = nullptr);
 
 // Overwrites one value with a copy of another.

@@ -4,12 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
-#include <new>
 
 #include "core/any_vector.hpp"
 #include "core/fields.hpp"
-#include "core/maths.hpp"
+#include "core/layouts.hpp"
 
 namespace corrie {
 namespace {
@@ -47,97 +45,6 @@ Names form_names() {
   return {"table", "list", "single", "keyed"};
 }
 
-// Calls visit(type, offset, initial value) for each part of an array or a record.
-template <class Visit>
-void for_each_part(const Type& type, Visit visit) {
-  for (std::size_t at = 0; at < type.count; ++at) {
-    visit(*type.element, at * type.element->size, nullptr);
-  }
-  for (const Field& field : type.fields) visit(*field.type, field.offset, field.initial.get());
-}
-
-Type aggregate(Kind kind) {
-  return {
-      .kind = kind,
-      .construct =
-          [](const Type& type, void* at) {
-            for_each_part(type, [&](const Type& part, std::size_t offset, const void* initial) {
-              if (initial != nullptr) {
-                part.copy(part, offset_by(at, offset), initial);
-              } else {
-                part.construct(part, offset_by(at, offset));
-              }
-            });
-          },
-      .copy =
-          [](const Type& type, void* to, const void* from) {
-            for_each_part(type, [&](const Type& part, std::size_t offset, const void*) {
-              part.copy(part, offset_by(to, offset), offset_by(from, offset));
-            });
-          },
-      .relocate =
-          [](const Type& type, void* to, void* from) {
-            for_each_part(type, [&](const Type& part, std::size_t offset, const void*) {
-              part.relocate(part, offset_by(to, offset), offset_by(from, offset));
-            });
-          },
-      .destroy =
-          [](const Type& type, void* at) {
-            for_each_part(type, [&](const Type& part, std::size_t offset, const void*) {
-              part.destroy(part, offset_by(at, offset));
-            });
-          },
-  };
-}
-
-Type array_of(const TypePtr& element, std::size_t count) {
-  Type type = aggregate(Kind::array);
-  type.size = element->size * count;
-  type.alignment = element->alignment;
-  type.trivial = element->trivial;
-  type.element = element;
-  type.count = count;
-  return type;
-}
-
-// A list is held as an AnyVector.
-Type list_of(const TypePtr& element) {
-  return {
-      .kind = Kind::list,
-      .size = sizeof(AnyVector),
-      .alignment = alignof(AnyVector),
-      .trivial = false,
-      .element = element,
-      .construct = [](const Type& type, void* at) { new (at) AnyVector(type.element); },
-      .copy = detail::copy<AnyVector>,
-      .relocate = detail::relocate<AnyVector>,
-      .destroy = detail::destroy<AnyVector>,
-      .items =
-          [](const void* list) {
-            const auto& items = *static_cast<const AnyVector*>(list);
-            return std::pair(items.at(0), items.size());
-          },
-      .resize = [](void* list, std::size_t count) { static_cast<AnyVector*>(list)->resize(count); },
-  };
-}
-
-// Laid out as a C++ struct of the same fields would be.
-Type record_of(std::vector<Field> fields, Form form) {
-  Type type = aggregate(Kind::record);
-  const auto align = [](std::size_t offset, std::size_t to) { return divide_up(offset, to) * to; };
-  std::size_t end = 0;
-  for (Field& field : fields) {
-    field.offset = align(end, field.type->alignment);
-    end = field.offset + field.type->size;
-    type.alignment = std::max(type.alignment, field.type->alignment);
-    type.trivial = type.trivial && field.type->trivial;
-  }
-  type.size = std::max<std::size_t>(1, align(end, type.alignment));
-  type.fields = std::move(fields);
-  type.form = form;
-  return type;
-}
-
 TypePtr named_type(const Reader& name) {
   Names names;
   for (const Named& named : named_types) names.push_back(named.name);
@@ -161,28 +68,12 @@ Type read_choice(const Reader& description) {
   return type;
 }
 
-bool is_number(const Type& type) {
-  return type.kind == Kind::signed_integer || type.kind == Kind::unsigned_integer ||
-         type.kind == Kind::real;
-}
-
-// Finite or not.
-double number_in(const Value& value) {
-  if (const auto* const real = value.get_if<double>()) return *real;
-  const auto* const whole = value.get_if<std::int64_t>();
-  return whole != nullptr ? static_cast<double>(*whole) : 0;
-}
-
-Range overlap(Range a, Range b) {
-  return {std::max(a.min, b.min), std::min(a.max, b.max)};
-}
-
 void move_into_range(const Type& type, void* value, Range range, const Reader& description) {
   for (std::size_t at = 0; at < type.count; ++at) {
     move_into_range(*type.element, offset_by(value, at * type.element->size), range, description);
   }
   for (const Field& field : type.fields) {
-    move_into_range(*field.type, offset_by(value, field.offset), overlap(range, field.range),
+    move_into_range(*field.type, offset_by(value, field.offset), narrowed(range, field.range),
                     description);
   }
   if (!is_number(type)) return;
@@ -259,7 +150,7 @@ Type read_record(const Reader& description, Origin origin) {
       given->fail("this form needs a first field that is text");
     }
   }
-  return record_of(std::move(fields), form);
+  return record_type(std::move(fields), form);
 }
 
 // Reads the keys that say what the type is, and refuses any that belong to another kind.
@@ -281,8 +172,8 @@ TypePtr read_type(const Reader& description, Names keys, Origin origin) {
       }
     }
     const auto count = description.find("count");
-    type = count ? array_of(element, static_cast<std::size_t>(count->integer(1, largest_value)))
-                 : list_of(element);
+    type = count ? array_type(element, static_cast<std::size_t>(count->integer(1, largest_value)))
+                 : list_type(element);
   } else if (has("choices")) {
     allow({"choices", "type", "default"});
     type = read_choice(description);
@@ -357,13 +248,13 @@ TypePtr read_whole(std::string name, const Reader& description, const Names& oth
     std::vector<Field> fields = whole.type->fields;
     for (Field& field : fields) {
       if (origin == Origin::store) break;  // its ranges are all on its fields, and may be infinite
-      field.range = overlap(field.range, whole.range);
+      field.range = narrowed(field.range, whole.range);
       start_in_range(field, description);
     }
-    type = record_of(std::move(fields), whole.type->form);
+    type = record_type(std::move(fields), whole.type->form);
   } else {
     if (origin == Origin::author) start_in_range(whole, description);
-    type = record_of({std::move(whole)}, Form::single);
+    type = record_type({std::move(whole)}, Form::single);
   }
   type.name = std::move(name);
   return std::make_shared<const Type>(std::move(type));
@@ -389,31 +280,6 @@ Value description_of(const Type& record) {
     if (field.range.max != Range().max) description["max"] = field.range.max;
   }
   return {{"fields", fields}, {"form", form_names()[static_cast<std::size_t>(record.form)]}};
-}
-
-void convert(const Type& from_type, const void* from, const Type& to_type, void* to) {
-  if (from_type.kind == Kind::record && to_type.kind == Kind::record) {
-    for (const Field& field : to_type.fields) {
-      const auto old = std::ranges::find(from_type.fields, field.name, &Field::name);
-      if (old == from_type.fields.end()) continue;
-      convert(*old->type, offset_by(from, old->offset), *field.type, offset_by(to, field.offset));
-    }
-  } else if (from_type.element && to_type.element) {
-    const Items items(from_type, from);
-    const bool fixed = to_type.kind == Kind::array;
-    void* const first = fixed ? to : reset_list(to_type, to, items.count);
-    const Type& element = *to_type.element;
-    for (std::size_t at = 0; at < items.count && (!fixed || at < to_type.count); ++at) {
-      convert(*from_type.element, items[at], element, offset_by(first, at * element.size));
-    }
-  } else if (from_type.kind == to_type.kind && from_type.size == to_type.size &&
-             to_type.kind != Kind::choice) {
-    assign(to_type, to, from);
-  } else if (from_type.kind == to_type.kind || (is_number(from_type) && is_number(to_type))) {
-    // What does not fit is refused, rather than cut down without a word.
-    const Value value = to_value(from_type, from);
-    read_fields(to_type, to, Reader(value, "a stored value"));
-  }
 }
 
 bool is_identifier(std::string_view name) {

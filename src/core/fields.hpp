@@ -1,6 +1,7 @@
 // Described values to and from Value, the form that scenes, commands and tables share.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <string>
@@ -27,6 +28,23 @@ void read_fields(const Type& type, void* value, const Reader& from, const Symbol
                  Range range = {});
 
 Value to_value(const Type& type, const void* value, const Symbols& symbols = {});
+
+inline bool is_number(const Type& type) {
+  using enum Type::Kind;
+  return type.kind == signed_integer || type.kind == unsigned_integer || type.kind == real;
+}
+
+// Whole or not, and finite or not. Zero if it is no number.
+inline double number_in(const Value& value) {
+  if (const auto* const real = value.get_if<double>()) return *real;
+  const auto* const whole = value.get_if<std::int64_t>();
+  return whole != nullptr ? static_cast<double>(*whole) : 0;
+}
+
+// What both allow.
+inline Range narrowed(Range a, Range b) {
+  return {std::max(a.min, b.min), std::min(a.max, b.max)};
+}
 
 // Whether a value of this type can hold one of that kind, at any depth.
 bool mentions(const Type& type, Type::Kind kind);

@@ -112,14 +112,6 @@ void hash_records(const Store& store, Hasher& hasher, std::size_t first, std::si
   }
 }
 
-void construct(const Type& type, void* room, const void* value) {
-  if (value == nullptr) {
-    type.construct(type, room);
-  } else {
-    type.copy(type, room, value);
-  }
-}
-
 }  // namespace
 
 Entities::Entities(const Schema& schema, int threads) : store_(std::make_unique<Store>()) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numbers>
 
+#include "core/fields.hpp"
 #include "editor/parts.hpp"
 #include "editor/vectors.hpp"
 
@@ -20,31 +21,17 @@ float revert_width() {
   return ImGui::GetFrameHeight() + px(2);
 }
 
-double number_in(const Value& value) {
-  const auto* const whole = value.get_if<std::int64_t>();
-  return whole != nullptr ? static_cast<double>(*whole) : *value.get_if<double>();
-}
-
-bool is_numeric(const Type& type) {
-  return type.kind == Kind::real || type.kind == Kind::signed_integer ||
-         type.kind == Kind::unsigned_integer;
-}
-
 const Type& item_type(const Type& type, std::size_t at) {
   return type.element ? *type.element : *type.fields.at(at).type;
-}
-
-Range within(Range outer, Range inner) {
-  return {std::max(outer.min, inner.min), std::min(outer.max, inner.max)};
 }
 
 // A few numbers, which fit on one line.
 bool is_tuple(const Type& type) {
   if (type.kind == Kind::array)
-    return type.count >= 1 && type.count <= 3 && is_numeric(*type.element);
+    return type.count >= 1 && type.count <= 3 && is_number(*type.element);
   return type.form == Form::list && !type.fields.empty() && type.fields.size() <= 3 &&
          std::ranges::all_of(type.fields,
-                             [](const Field& field) { return is_numeric(*field.type); });
+                             [](const Field& field) { return is_number(*field.type); });
 }
 
 // A collider has the fields of every shape, and uses those of one.
@@ -66,7 +53,7 @@ bool edit_number(const std::string& id, const Type& type, Value& value, Range ra
   if (whole) {
     const bool is_signed = type.kind == Kind::signed_integer;
     const double most = std::exp2(std::min<double>(8. * type.size - (is_signed ? 1 : 0), 53)) - 1;
-    range = within(range, {is_signed ? -most : 0, most});
+    range = narrowed(range, {is_signed ? -most : 0, most});
   }
   double amount = number_in(value);
   const NumberRange limits = {
@@ -88,7 +75,7 @@ bool edit_tuple(const std::string& id, const Type& type, Value::Array& items, Ra
     if (at > 0) ImGui::SameLine(0, px(2));
     ImGui::SetNextItemWidth(width);
     changed |= edit_number(fmt::format("{}.{}", id, at), item_type(type, at), items[at],
-                           type.element ? range : within(range, type.fields[at].range),
+                           type.element ? range : narrowed(range, type.fields[at].range),
                            items.size() == 3 ? tone::axes.at(at) : tone::faint);
   }
   return changed;
@@ -180,7 +167,7 @@ void Inspector::fields(const std::string& path, const Type& type, Value& table) 
 void Inspector::field(const std::string& path, const std::string& name, const Type& type,
                       Value& value, Range range) {
   if (type.form == Form::single) {
-    return field(path, name, *type.fields[0].type, value, within(range, type.fields[0].range));
+    return field(path, name, *type.fields[0].type, value, narrowed(range, type.fields[0].range));
   }
   const bool marked = is_marked_(path, value);
   if (type.kind == Kind::record && type.form != Form::list) {
@@ -207,7 +194,8 @@ void Inspector::field(const std::string& path, const std::string& name, const Ty
 bool Inspector::edit(const std::string& id, const std::string& name, const Type& type, Value& value,
                      Range range, ImU32 colour) {
   if (type.form == Form::single) {
-    return edit(id, name, *type.fields[0].type, value, within(range, type.fields[0].range), colour);
+    return edit(id, name, *type.fields[0].type, value, narrowed(range, type.fields[0].range),
+                colour);
   }
   const bool is_rotation = &type == type_of<Rotation>().get();
   auto* const items = value.get_if<Value::Array>();
@@ -235,7 +223,7 @@ bool Inspector::edit_items(const std::string& id, const Type& type, Value& value
     for (auto& [key, member] : *members) {
       const auto own = std::ranges::find(type.fields, key, &Field::name);
       edited |= edit(fmt::format("{}.{}", id, key), key, type.element ? *type.element : *own->type,
-                     member, type.element ? range : within(range, own->range), tone::dim);
+                     member, type.element ? range : narrowed(range, own->range), tone::dim);
     }
     return edited;
   }
