@@ -13,6 +13,7 @@
 #include "progress.hpp"
 #include "render/image_files.hpp"
 #include "render/reach.hpp"
+#include "world/entity_commands.hpp"
 
 namespace corrie::cli {
 namespace {
@@ -42,11 +43,8 @@ FrameFiles files_of(const RenderRequest& request, std::uint64_t frame) {
   return {name, request.channel == Channel::flat ? "" : beside(".npy"), beside(".camera.json")};
 }
 
-Entity entity_called(const World& world, const std::string& name) {
-  if (const Entity named = world.entities().named(name)) return named;
-  const double id = parse_number(name).value_or(0);
-  const Entity numbered(id >= 1 && id < 0x1p53 ? static_cast<std::uint64_t>(id) : 0);
-  if (world.entities().alive(numbered)) return numbered;
+Entity to_outline(const World& world, const std::string& name) {
+  if (const Entity entity = entity_called(world.entities(), name)) return entity;
   throw Error(fmt::format("--outline: no entity has the name or id {}", quote(name)));
 }
 
@@ -90,8 +88,7 @@ Value render(Renderer& renderer, World& world, const RunRequest& run, FunctionRe
   const RenderRequest& request = run.render;
   Shot shot = request.shot;
   shot.realm = run.realm.value_or("main");
-  for (const std::string& name : request.outlined)
-    shot.outlined.push_back(entity_called(world, name));
+  for (const std::string& name : request.outlined) shot.outlined.push_back(to_outline(world, name));
   if (request.frames == 1 && world.tick() == 0 && !shot.hour &&
       world.realm(shot.realm).climate().sun > 0) {
     shot.hour = afternoon;  // a world begins at dawn, which shows it poorly

@@ -23,22 +23,11 @@ Value land_keys(const RealmSlot& slot, double precision) {
   return {{"size", terrain.size()},
           {"voxel_size", terrain.voxel_size()},
           {"datum", terrain.datum()},
-          {"edges", slot.realm->edges() == Edges::open ? "open" : "closed"},
+          {"edges", name_of(slot.realm->edges())},
           {"tick_rate", slot.realm->tick_rate()},
           {"grid", grid_keys(charter.grid)},
           {"bounds", charter.bounds ? bounds_keys(*charter.bounds) : Value()},
           {"precision", precision}};
-}
-
-// They travel as a save holds them.
-Value material_keys(const Terrain& terrain) {
-  MemoryArchive archive;
-  Saver saver(archive);
-  const Value link = terrain.blank({}, 1).save(saver);
-  const Loader loader(archive);
-  return loader.load(Reader(link, "a terrain"), [&](const Reader& page) {
-    return loader.fetch(unpack_bits(page["materials"]));
-  });
 }
 
 Value constant_keys(const Settings& settings) {
@@ -71,8 +60,7 @@ Realm realm_from(const Reader& land, const Value& materials) {
   });
   Loader loader(archive);
   return {Terrain::load(Reader(link, "the land"), loader), make_page<Settings>(),
-          static_cast<Edges>(land["edges"].choice({"closed", "open"})), land["tick_rate"].number(),
-          0};
+          read_edges(land["edges"]), land["tick_rate"].number(), 0};
 }
 
 std::vector<TypePtr> learn_types(const Reader& types, Schema& schema) {

@@ -7,7 +7,6 @@
 namespace corrie::wire {
 
 Value land_keys(const RealmSlot& slot, double precision);
-Value material_keys(const Terrain& terrain);
 Value constant_keys(const Settings& settings);
 Value type_keys(const Schema& schema);
 

@@ -8,12 +8,12 @@
 #include "core/description.hpp"
 #include "core/fields.hpp"
 #include "editor/parts.hpp"
-#include "editor/tuning.hpp"
 #include "flavour/catalogue.hpp"
 #include "formats/output_file.hpp"
 #include "formats/toml_writer.hpp"
 #include "formats/vdb_format.hpp"
 #include "voxel/names.hpp"
+#include "water/tuning.hpp"
 #include "world/command_writer.hpp"
 #include "world/realm_keys.hpp"
 #include "world/state.hpp"
@@ -23,26 +23,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Value material_keys(const Material& material) {
-  constexpr std::array types = {"terrain", "plant", "beast"};
-  return {{"colour", fmt::format("#{:02x}", fmt::join(material.colour, ""))},
-          {"density", material.density},
-          {"strength", material.strength},
-          {"permeability", material.permeability},
-          {"flammable", material.flammable},
-          {"loose", material.loose},
-          {"clear", material.clear},
-          {"glow", material.glow},
-          {"type", types.at(static_cast<std::size_t>(material.type))},
-          {"subtypes", Value::array({material.subtypes[0], material.subtypes[1]})},
-          {"biomass", material.biomass},
-          {"min_speed", material.min_speed},
-          {"max_speed", material.max_speed},
-          {"load_capacity", material.load_capacity},
-          {"direction", name_of(material.flags.direction)},
-          {"stackable", material.flags.stackable},
-          {"state", name_of(material.flags.state)},
-          {"gradient", name_of(material.flags.gradient)}};
+// An author would write a colour in hexadecimal.
+Value authored_keys(const Material& material) {
+  Value keys = keys_of(material);
+  keys["colour"] = fmt::format("#{:02x}", fmt::join(material.colour, ""));
+  return keys;
 }
 
 Value differing(const Value& keys, const Value& usual) {
@@ -54,9 +39,8 @@ Value differing(const Value& keys, const Value& usual) {
 Value tuning_keys(const RealmView& realm, bool climate) {
   Value keys = Value::table();
   for (const Tunable& key : tunables()) {
-    if (is_of_climate(key) != climate) continue;
-    const double value = tuned_value(key, realm.constants(), realm.climate());
-    keys[key.name] = is_a_switch(key) ? Value(value != 0) : Value(value);
+    if (key.is_of_climate() != climate) continue;
+    keys[key.name] = key.written(key.value_in(realm.constants(), realm.climate()));
   }
   return keys;
 }
@@ -108,7 +92,7 @@ class SceneWriter {
     Value keys = Value::table();
     if (realm.size() != Int3{}) keys = {{"size", realm.size()}, {"voxel_size", realm.voxel_size()}};
     keys["tick_rate"] = realm.tick_rate();
-    keys["edges"] = realm.edges() == Edges::open ? "open" : "closed";
+    keys["edges"] = name_of(realm.edges());
     keys["seed"] = realm.seed() & INT64_MAX;
     if (charter.bounds) keys["bounds"] = bounds_keys(*charter.bounds);
     if (const Value grid = grid_keys(charter.grid); grid != grid_keys({})) keys["grid"] = grid;
@@ -140,8 +124,8 @@ class SceneWriter {
     for (const Material& material : world_.materials()) {
       const std::optional<MaterialId> id = built_in.find(material.name);
       if (id && built_in[*id] == material) continue;
-      const Value all = material_keys(material);
-      Value keys = differing(all, material_keys(id ? built_in[*id] : Material()));
+      const Value all = authored_keys(material);
+      Value keys = differing(all, authored_keys(id ? built_in[*id] : Material()));
       if (keys.find("strength") != nullptr) keys["load_capacity"] = material.load_capacity;
       section({"materials", material.name}, keys);
     }

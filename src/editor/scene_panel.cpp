@@ -9,6 +9,7 @@
 #include "editor/panels.hpp"
 #include "editor/parts.hpp"
 #include "formats/strings.hpp"
+#include "world/realm_keys.hpp"
 
 namespace corrie::editor {
 namespace {
@@ -38,7 +39,6 @@ void scrolling_list(const char* id, std::size_t count, std::size_t most_shown, s
 }
 
 void list_realms(Desk& desk) {
-  constexpr std::array states = {"active", "simulated", "dormant", "closing"};
   constexpr std::array colours = {tone::good, tone::accent, tone::faint, tone::bad};
   const std::vector<RealmId> ids = desk.world().realms();
   heading("Realms");
@@ -46,7 +46,8 @@ void list_realms(Desk& desk) {
     const RealmView realm = desk.world().realm(ids[at]);
     const auto state = static_cast<std::size_t>(realm.state());
     const bool is_shown = realm.name() == desk.realm_name;
-    if (list_row(icon::realm, realm.name(), states.at(state), is_shown, 0, colours.at(state)) &&
+    if (list_row(icon::realm, realm.name(), name_of(realm.state()), is_shown, 0,
+                 colours.at(state)) &&
         !is_shown) {
       desk.enter(realm.name());
     }

@@ -4,9 +4,9 @@
 #include <algorithm>
 
 #include "editor/panels.hpp"
-#include "editor/tuning.hpp"
 #include "formats/saved_scene.hpp"
 #include "formats/strings.hpp"
+#include "water/tuning.hpp"
 
 namespace corrie::editor {
 namespace {
@@ -29,13 +29,13 @@ std::string_view symbol_of(std::string_view unit) {
 void tunable_row(Desk& desk, const Tunable& key) {
   const RealmView realm = desk.realm();
   const std::string name(key.name);
-  const double usual = tuned_value(key, {}, {}),
-               temperate = tuned_value(key, {}, Climate::temperate(realm.voxel_size()));
-  double value = tuned_value(key, realm.constants(), realm.climate());
+  const double usual = key.value_in({}, {}),
+               temperate = key.value_in({}, Climate::temperate(realm.voxel_size()));
+  double value = key.value_in(realm.constants(), realm.climate());
   const bool marked = value != usual;
   property(in_words(name), marked ? tone::marked : tone::dim, ImGui::GetFrameHeight() + px(2));
   bool changed = false;
-  if (bool on = value != 0; is_a_switch(key)) {
+  if (bool on = value != 0; key.is_switch()) {
     changed = toggle(name, on);
     tip(in_words(name));
     value = on ? 1 : 0;
@@ -147,7 +147,7 @@ void world_panel(Desk& desk) {
     if (!fold(title, title, true)) continue;
     if (climate) climate_presets(desk);
     for (const Tunable& key : tunables()) {
-      if (is_of_climate(key) == climate) tunable_row(desk, key);
+      if (key.is_of_climate() == climate) tunable_row(desk, key);
     }
   }
   ImGui::EndChild();

@@ -5,6 +5,7 @@
 
 #include "core/maths.hpp"
 #include "light/spread.hpp"
+#include "voxel/boxes.hpp"
 
 namespace corrie {
 namespace {
@@ -14,10 +15,6 @@ Box within_reach(const Terrain& terrain, const Box& box) {
   return terrain.bounds().clipped(
       {{corner(box.low.x), 0, corner(box.low.z)},
        {box.high.x + full_light, terrain.size().y, box.high.z + full_light}});
-}
-
-std::int64_t volume_of(const Box& box) {
-  return std::int64_t{box.size().x} * box.size().y * box.size().z;
 }
 
 template <class Visit>

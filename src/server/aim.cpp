@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "core/text.hpp"
-#include "server/players.hpp"
 #include "server/refusal.hpp"
+#include "world/entity_commands.hpp"
 
 namespace corrie::serve {
 
@@ -67,7 +67,7 @@ Aim::Aim(const Interest& interest, const Grant& grant, const World& world)
 }
 
 void Aim::follow(const World& world) {
-  entity_ = followed_.empty() ? Entity() : entity_called(world, followed_);
+  entity_ = followed_.empty() ? Entity() : entity_called(world.entities(), followed_);
   if (entity_) {
     realm_ = world.realm_of(entity_).id();
     if (const auto* const position = world.entities().get<Position>(entity_)) centre_ = *position;

@@ -3,6 +3,7 @@
 #include "client/land_keys.hpp"
 #include "core/fields.hpp"
 #include "flavour/catalogue.hpp"
+#include "voxel/names.hpp"
 #include "world/state.hpp"
 
 namespace corrie::serve {
@@ -94,7 +95,7 @@ void Feed::advance(const Moment& moment, const Content& content) {
   }
   if (!materials_ || &materials_->materials() != &terrain.materials()) {
     materials_ = terrain.blank({}, 1);
-    renew(common_.materials, to_json(wire::material_keys(terrain)));
+    renew(common_.materials, to_json(keys_of(terrain.materials())));
   }
   if (!settings_.shares_with(realm.settings())) {
     settings_ = realm.settings();

@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
 #include <cmath>
 
 #include "core/reader.hpp"
 #include "server/aim.hpp"
 #include "server/refusal.hpp"
+#include "world/entity_commands.hpp"
 
 namespace corrie::serve {
 namespace {
@@ -42,7 +42,7 @@ class Referee {
   void operator()(Act& act) const {
     claim(act.entity);
     if (!act.target) return;
-    const Entity target = entity_called(world_, *act.target);
+    const Entity target = entity_called(entities_, *act.target);
     const auto* const at = entities_.get<Position>(target);
     if (at == nullptr || entities_.realm_of(target) != entities_.realm_of(own_) || !sees(*at)) {
       forbid("aim at what it cannot see");
@@ -82,7 +82,7 @@ class Referee {
   }
 
   void claim(EntityName& name) const {
-    if (entity_called(world_, name) != own_) forbid("command any entity but its own");
+    if (entity_called(entities_, name) != own_) forbid("command any entity but its own");
     name = own_;
   }
 
@@ -117,18 +117,6 @@ class Referee {
 
 }  // namespace
 
-Entity entity_called(const World& world, const EntityName& called) {
-  if (const auto* const given = std::get_if<Entity>(&called)) {
-    return world.entities().alive(*given) ? *given : Entity();
-  }
-  const auto& name = std::get<std::string>(called);
-  if (const Entity named = world.entities().named(name)) return named;
-  std::uint64_t id = 0;
-  const char* const end = name.data() + name.size();
-  const bool is_number = std::from_chars(name.data(), end, id).ptr == end;
-  return is_number && world.entities().alive(Entity(id)) ? Entity(id) : Entity();
-}
-
 void screen_for_player(Value& command, const std::string& entity) {
   const Names ops = {"move", "act", "attack", "set", "call"};
   const std::string op = Reader(command, "a command")["op"].string();
@@ -140,7 +128,7 @@ void screen_for_player(Value& command, const std::string& entity) {
 
 Outcome play(Command& command, const std::string& entity, const ServerOptions& options,
              World& world) {
-  const Entity own = entity_called(world, entity);
+  const Entity own = entity_called(world.entities(), entity);
   if (!own) throw Refusal(409, fmt::format("the player's entity, {}, is gone", quote(entity)));
   std::visit(Referee(world, own, options), command.action);
   command.realm = world.realm_of(own).name();

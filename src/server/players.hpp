@@ -5,9 +5,6 @@
 
 namespace corrie::serve {
 
-// By name, or else by id. Null if there is none.
-Entity entity_called(const World& world, const EntityName& called);
-
 // Refuses a command by its op alone, before any file that it names is read, and fills in the entity
 // where it is left out.
 void screen_for_player(Value& command, const std::string& entity);

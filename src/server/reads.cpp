@@ -11,6 +11,7 @@
 #include "server/aim.hpp"
 #include "server/batch.hpp"
 #include "server/work.hpp"
+#include "world/realm_keys.hpp"
 #include "world/state.hpp"
 
 namespace corrie::serve {
@@ -45,11 +46,10 @@ Value texts_of(const auto& texts) {
 }
 
 Value realm_row(const World& world, const RealmView& realm) {
-  constexpr std::array states = {"active", "simulated", "dormant", "closing"};
   const std::optional<RealmId> parent = realm.parent();
   return {{"id", number_of(realm.id())},
           {"name", realm.name()},
-          {"state", states.at(static_cast<std::size_t>(realm.state()))},
+          {"state", name_of(realm.state())},
           {"tick", realm.tick()},
           {"size", realm.size()},
           {"voxel_size", realm.voxel_size()},

@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "server/players.hpp"
 #include "server/refusal.hpp"
+#include "world/entity_commands.hpp"
 #include "world/kinds.hpp"
 #include "world/realm_keys.hpp"
 #include "world/state.hpp"
@@ -57,7 +57,7 @@ class Estimate {
 
   double operator()(const Move& move) const {
     if (!move.to) return 0;
-    const Entity mover = entity_called(world_, move.entity);
+    const Entity mover = entity_called(world_.entities(), move.entity);
     if (!mover) return longest_search;
     const Int3 size = world_.realm_of(mover).size();
     return std::min(1. * size.x * size.z, longest_search);

@@ -54,9 +54,7 @@ void read_substance(const Reader& table, Material& out) {
   if (const auto key = table.find("loose")) out.loose = key->boolean();
   if (const auto key = table.find("clear")) out.clear = key->boolean();
   if (const auto key = table.find("glow")) out.glow = static_cast<int>(key->integer(0, full_light));
-  if (const auto key = table.find("type")) {
-    out.type = static_cast<MaterialType>(key->choice({"terrain", "plant", "beast"}));
-  }
+  if (const auto key = table.find("type")) out.type = read_material_type(*key);
   if (const auto key = table.find("subtypes")) {
     std::ranges::transform(key->items(2), out.subtypes.begin(), [](const Reader& item) {
       return static_cast<std::int32_t>(item.integer(-Reader::far, Reader::far));

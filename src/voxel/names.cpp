@@ -8,6 +8,7 @@ namespace corrie {
 namespace {
 
 constexpr std::array directions = {"none", "east", "west", "up", "down", "south", "north"};
+constexpr std::array material_types = {"terrain", "plant", "beast"};
 constexpr std::array states = {"gas", "liquid", "solid"};
 
 }  // namespace
@@ -37,6 +38,10 @@ Direction read_direction(const Reader& word) {
   return static_cast<Direction>(word.choice({directions.begin(), directions.end()}));
 }
 
+MaterialType read_material_type(const Reader& word) {
+  return static_cast<MaterialType>(word.choice({material_types.begin(), material_types.end()}));
+}
+
 MatterState read_state(const Reader& word) {
   return static_cast<MatterState>(word.choice({states.begin(), states.end()}));
 }
@@ -47,6 +52,35 @@ std::string_view name_of(Direction direction) {
 
 std::string_view name_of(MatterState state) {
   return states.at(static_cast<std::size_t>(state));
+}
+
+Value keys_of(const Material& material) {
+  return {{"colour", Int3{material.colour[0], material.colour[1], material.colour[2]}},
+          {"density", material.density},
+          {"strength", material.strength},
+          {"permeability", material.permeability},
+          {"flammable", material.flammable},
+          {"loose", material.loose},
+          {"clear", material.clear},
+          {"glow", material.glow},
+          {"type", material_types.at(static_cast<std::size_t>(material.type))},
+          {"subtypes", Value::array({material.subtypes[0], material.subtypes[1]})},
+          {"biomass", material.biomass},
+          {"min_speed", material.min_speed},
+          {"max_speed", material.max_speed},
+          {"load_capacity", material.load_capacity},
+          {"direction", name_of(material.flags.direction)},
+          {"stackable", material.flags.stackable},
+          {"state", name_of(material.flags.state)},
+          {"gradient", name_of(material.flags.gradient)}};
+}
+
+Value keys_of(const Materials& materials) {
+  Value::Table table;
+  for (const Material& each : materials) {
+    if (&each != &materials[material::air]) table.push_back({each.name, keys_of(each)});
+  }
+  return table;
 }
 
 std::optional<Region> find_region(const Reader& table) {

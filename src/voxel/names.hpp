@@ -12,9 +12,14 @@ inline constexpr double max_property = 1e18;
 
 Names names_of(const Materials& materials);
 Direction read_direction(const Reader& word);
+MaterialType read_material_type(const Reader& word);
 MatterState read_state(const Reader& word);
 std::string_view name_of(Direction direction);
 std::string_view name_of(MatterState state);
+
+// As under [materials.NAME] in a scene, and under [materials]. Air never changes, and is left out.
+Value keys_of(const Material& material);
+Value keys_of(const Materials& materials);
 
 // The keys of a region: "box", or "centre" and "radius".
 std::optional<Region> find_region(const Reader& table);

@@ -142,35 +142,6 @@ class GridLoader {
   std::size_t materials_;
 };
 
-// As under [materials] in a scene. Air never changes, and is left out.
-Value materials_page(const Materials& materials) {
-  constexpr std::array types = {"terrain", "plant", "beast"};
-  Value::Table table;
-  for (const Material& each : materials) {
-    if (&each == &materials[material::air]) continue;
-    table.push_back({each.name,
-                     {{"colour", Int3{each.colour[0], each.colour[1], each.colour[2]}},
-                      {"density", each.density},
-                      {"strength", each.strength},
-                      {"permeability", each.permeability},
-                      {"flammable", each.flammable},
-                      {"loose", each.loose},
-                      {"clear", each.clear},
-                      {"glow", each.glow},
-                      {"type", types.at(static_cast<std::size_t>(each.type))},
-                      {"subtypes", Value::array({each.subtypes[0], each.subtypes[1]})},
-                      {"biomass", each.biomass},
-                      {"min_speed", each.min_speed},
-                      {"max_speed", each.max_speed},
-                      {"load_capacity", each.load_capacity},
-                      {"direction", name_of(each.flags.direction)},
-                      {"stackable", each.flags.stackable},
-                      {"state", name_of(each.flags.state)},
-                      {"gradient", name_of(each.flags.gradient)}}});
-  }
-  return table;
-}
-
 Value outside_page(const ColumnSet& outside) {
   std::vector<StackKey> keys;
   Value::Array masks;
@@ -239,8 +210,8 @@ Value Terrain::save(Saver& saver) const {
                   {"voxel_size", voxel_size_},
                   {"datum", datum_},
                   {"solid_voxels", solid_voxels_},
-                  {"materials", saver.keep("materials", named.result(),
-                                           [&] { return materials_page(materials()); })},
+                  {"materials",
+                   saver.keep("materials", named.result(), [&] { return keys_of(materials()); })},
                   {"matter", save_grid(matter_, saver)}};
     for (const Layer layer : property_layers) {
       page[name_of(layer)] = save_grid(*own_values(layer), saver);

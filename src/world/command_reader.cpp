@@ -182,7 +182,7 @@ Action read_reseed(const Reader& table) {
 }
 
 Action read_set_edges(const Reader& table) {
-  return SetEdges{static_cast<Edges>(table["edges"].choice({"closed", "open"}))};
+  return SetEdges{read_edges(table["edges"])};
 }
 
 Action read_set_streaming(const Reader& table) {

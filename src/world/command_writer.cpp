@@ -75,13 +75,12 @@ Value keys(const Tune& c) {
   Value::Table values;
   for (const auto& [name, value] : c.values) {
     const Tunable& tunable = *std::ranges::find(tunables(), name, &Tunable::name);
-    const bool is_switch = std::holds_alternative<bool Constants::*>(tunable.member);
-    values.push_back({name, is_switch ? Value(value != 0) : Value(value)});
+    values.push_back({name, tunable.written(value)});
   }
   return {{"values", std::move(values)}};
 }
 Value keys(const SetEdges& c) {
-  return {{"edges", c.edges == Edges::open ? "open" : "closed"}};
+  return {{"edges", name_of(c.edges)}};
 }
 Value keys(const SetStreaming& c) {
   return {{"radius", or_null(c.radius)},

@@ -1,6 +1,7 @@
 #include "world/entity_commands.hpp"
 
 #include <fmt/format.h>
+#include <charconv>
 
 #include <algorithm>
 
@@ -212,6 +213,18 @@ Value keys_of(const Command& command) {
 Outcome carry_out(const Schedule::Entry& entry, RealmIndex realm, Population& population,
                   const Schedule& waiting) {
   return std::visit(CarryOut(entry, realm, population, waiting), entry.action);
+}
+
+Entity entity_called(const Entities& entities, const EntityName& called) {
+  if (const auto* const given = std::get_if<Entity>(&called)) {
+    return entities.alive(*given) ? *given : Entity();
+  }
+  const auto& name = std::get<std::string>(called);
+  if (const Entity named = entities.named(name)) return named;
+  std::uint64_t id = 0;
+  const char* const end = name.data() + name.size();
+  const bool is_id = std::from_chars(name.data(), end, id).ptr == end;
+  return is_id && entities.alive(Entity(id)) ? Entity(id) : Entity();
 }
 
 Entity find_entity(const Entities& entities, const Reader& given) {

@@ -20,6 +20,9 @@ SetRealm read_set_realm(const Reader& table);
 void read_space(const Reader& table, std::optional<Bounds>& bounds,
                 std::optional<SpatialGrid>& grid);
 
+std::string_view name_of(Edges edges);
+std::string_view name_of(RealmState state);
+Edges read_edges(const Reader& key);
 Int3 read_realm_size(const Reader& key);
 // A name, or the number of an id.
 std::string read_realm_name(const Reader& key);

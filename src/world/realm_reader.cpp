@@ -86,8 +86,7 @@ OpenRealm read_open_realm(const Reader& table) {
     options.terrain = std::make_shared<const Heightfield>(read_heightfield(*key));
   }
   if (const auto key = table.find("tick_rate")) options.tick_rate = key->positive();
-  if (const auto key = table.find("edges"))
-    options.edges = static_cast<Edges>(key->choice({"closed", "open"}));
+  if (const auto key = table.find("edges")) options.edges = read_edges(*key);
   if (const auto key = table.find("seed")) options.seed = read_seed(*key);
   if (const auto key = table.find("pinned")) options.pinned = key->boolean();
   if (const auto key = table.find("parent")) options.parent = read_realm_name(*key);
@@ -149,6 +148,19 @@ Int3 read_realm_size(const Reader& key) {
   return size;
 }
 
+std::string_view name_of(Edges edges) {
+  return edges == Edges::open ? "open" : "closed";
+}
+
+std::string_view name_of(RealmState state) {
+  constexpr std::array names = {"active", "simulated", "dormant", "closing"};
+  return names.at(static_cast<std::size_t>(state));
+}
+
+Edges read_edges(const Reader& key) {
+  return static_cast<Edges>(key.choice({name_of(Edges::closed), name_of(Edges::open)}));
+}
+
 std::string read_realm_name(const Reader& key) {
   if (key.value().get_if<std::int64_t>() == nullptr) return key.string();
   return fmt::format("#{}", key.integer(0));
@@ -161,9 +173,7 @@ std::uint64_t read_seed(const Reader& key) {
 Names tunable_keys(bool of_climate) {
   Names names;
   for (const Tunable& tunable : tunables()) {
-    if (std::holds_alternative<double Climate::*>(tunable.member) == of_climate) {
-      names.push_back(tunable.name);
-    }
+    if (tunable.is_of_climate() == of_climate) names.push_back(tunable.name);
   }
   if (of_climate) names.emplace_back("preset");
   return names;

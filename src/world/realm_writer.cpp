@@ -43,18 +43,11 @@ void add_settings(const OpenRealm& open, Value& keys) {
           open.tune);
   for (const Tunable& key : tunables()) {
     const auto is_this = [&](const auto& change) { return change.first == key.name; };
-    const bool of_climate = std::holds_alternative<double Climate::*>(key.member);
+    const bool of_climate = key.is_of_climate();
     const bool given = of_climate ? options.climate.has_value() : options.constants.has_value();
     if (!given && std::ranges::none_of(open.tune.values, is_this)) continue;
-    keys[of_climate ? "climate" : "constants"][key.name] = std::visit(
-        [&]<class T, class Owner>(T Owner::*member) -> Value {
-          if constexpr (std::is_same_v<Owner, Climate>) {
-            return settings.climate.*member;
-          } else {
-            return settings.constants.*member;
-          }
-        },
-        key.member);
+    keys[of_climate ? "climate" : "constants"][key.name] =
+        key.written(key.value_in(settings.constants, settings.climate));
   }
 }
 
@@ -76,7 +69,7 @@ struct Write {
     if (options.voxel_size) keys["voxel_size"] = *options.voxel_size;
     if (options.terrain) keys["heightfield"] = keys_of(*options.terrain);
     if (options.tick_rate) keys["tick_rate"] = *options.tick_rate;
-    if (options.edges) keys["edges"] = options.edges == Edges::open ? "open" : "closed";
+    if (options.edges) keys["edges"] = name_of(*options.edges);
     if (options.seed) keys["seed"] = seed_key(*options.seed);
     if (options.bounds) keys["bounds"] = bounds_keys(*options.bounds);
     if (options.grid) keys["grid"] = grid_keys(*options.grid);

@@ -130,7 +130,7 @@ Value Realm::save(Saver& saver) const {
   const Hash constants = Hasher().add(settings_.hash(), settings_->unknown.hash()).result();
   Value sections = {
       {"clock", {{"tick", tick_}, {"tick_rate", tick_rate_}, {"seed", pack_bits(seed_)}}},
-      {"edges", edges_ == Edges::open ? "open" : "closed"},
+      {"edges", name_of(edges_)},
       {"constants",
        saver.keep("constants", constants, [&] { return constants_page(*settings_, saver); })},
       {"terrain", terrain_.save(saver)}};
@@ -152,8 +152,8 @@ Realm Realm::load(const Reader& sections, Loader& loader, const Jobs& jobs,
   Realm realm(Terrain::load(sections["terrain"], loader),
               loader.share(sections["constants"],
                            [&](const Reader& page) { return read_constants(page, loader); }),
-              static_cast<Edges>(sections["edges"].choice({"closed", "open"})),
-              clock["tick_rate"].number(), unpack_bits(clock["seed"]));
+              read_edges(sections["edges"]), clock["tick_rate"].number(),
+              unpack_bits(clock["seed"]));
   realm.tick_ = clock["tick"].integer(0);
   if (const auto link = sections.find("water")) {
     realm.water_ = make_page<Water>(Water::load(*link, loader, realm.setting(jobs)));

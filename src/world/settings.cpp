@@ -11,24 +11,13 @@
 namespace corrie {
 namespace {
 
-// S is Settings, const or not.
-template <class S, class T>
-auto& member_of(S& settings, T Constants::*member) {
+template <class T>
+T& member_of(Settings& settings, T Constants::*member) {
   return settings.constants.*member;
 }
 
-template <class S>
-auto& member_of(S& settings, double Climate::*member) {
+double& member_of(Settings& settings, double Climate::*member) {
   return settings.climate.*member;
-}
-
-double value_of(const Settings& settings, const Tunable& key) {
-  return std::visit([&](auto member) { return static_cast<double>(member_of(settings, member)); },
-                    key.member);
-}
-
-bool is_switch(const Tunable& key) {
-  return std::holds_alternative<bool Constants::*>(key.member);
 }
 
 Names tunable_names() {
@@ -44,16 +33,16 @@ const Tunable& tunable(std::string_view name) {
 }
 
 void check_value(const Tunable& key, double value) {
-  if (is_switch(key) ? value == 0 || value == 1 : value >= key.low && value <= key.high) return;
+  if (key.is_switch() ? value == 0 || value == 1 : value >= key.low && value <= key.high) return;
   const std::string allowed =
-      is_switch(key) ? "0 or 1" : fmt::format("from {} to {}", key.low, key.high);
+      key.is_switch() ? "0 or 1" : fmt::format("from {} to {}", key.low, key.high);
   throw Error(fmt::format("{} must be {}, not {}", quote(key.name), allowed, value));
 }
 
 }  // namespace
 
 void Settings::check() const {
-  for (const Tunable& key : tunables()) check_value(key, value_of(*this, key));
+  for (const Tunable& key : tunables()) check_value(key, key.value_in(constants, climate));
 }
 
 Settings Settings::tuned(const Tune& tune) const {
@@ -72,12 +61,11 @@ Settings Settings::tuned(const Tune& tune) const {
 }
 
 void Settings::hash_into(Hasher& hasher) const {
-  static const Settings defaults;
   for (const Tunable& key : tunables()) {
-    const double value = value_of(*this, key);
+    const double value = key.value_in(constants, climate);
     if (key.hashed_at_default) {
       hasher.add(value);
-    } else if (value != value_of(defaults, key)) {
+    } else if (value != key.value_in({}, {})) {
       hasher.add_all(key.name).add(value);
     }
   }
@@ -89,8 +77,8 @@ Tune Tune::from(const Value& table) {
   Tune tune;
   for (const Reader& value : values.members()) {
     const Tunable& key = tunable(value.key());
-    tune.values.emplace_back(value.key(), is_switch(key) ? static_cast<double>(value.boolean())
-                                                         : value.number(key.low, key.high));
+    tune.values.emplace_back(value.key(), key.is_switch() ? static_cast<double>(value.boolean())
+                                                          : value.number(key.low, key.high));
   }
   return tune;
 }
