@@ -83,8 +83,8 @@ std::vector<TileId> cover_with_air(Cycle& cycle, const Setting& setting, const B
   return tiles;
 }
 
-// For each voxel, takes that much: of what falls or hangs there, and then of the span that holds
-// it.
+}  // namespace
+
 void bail(Cycle& cycle, const Setting& setting, const Region& region, Units amount) {
   const auto take = [&](Tile& tile, int column, Region::Run run) {
     for (int y = run.low; y < run.high; ++y) {
@@ -112,11 +112,7 @@ void bail(Cycle& cycle, const Setting& setting, const Region& region, Units amou
   edit_columns(cycle, setting, cycle.tiles.cover(setting, region.bounds()), region, 0, take);
 }
 
-}  // namespace
-
-// Only a model can have an amount below zero.
 void pour(Cycle& cycle, const Setting& setting, const Region& region, Units amount) {
-  if (amount < 0) return bail(cycle, setting, region, -amount);
   const std::vector<TileId> tiles = cycle.tiles.cover(setting, region.bounds());
   const Hanging hanging = hanging_in(cycle.tiles, tiles, region);
   const bool hangs = may_hang(setting, region.bounds());

@@ -6,6 +6,8 @@
 namespace corrie {
 
 void pour(Cycle& cycle, const Setting& setting, const Region& region, Units amount);
+// Takes so much from each voxel: of what falls or hangs there, and then of the span that holds it.
+void bail(Cycle& cycle, const Setting& setting, const Region& region, Units amount);
 void pour_depth(Cycle& cycle, const Setting& setting, double metres, const Box& box);
 void humidify(Cycle& cycle, const Setting& setting, const Region& region, Units amount);
 void drain(Cycle& cycle, const Setting& setting, const Region& region);

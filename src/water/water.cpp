@@ -29,6 +29,10 @@ void Water::pour(const Setting& setting, const Region& region, Units amount) {
   corrie::pour(cycle_, setting, region, amount);
 }
 
+void Water::bail(const Setting& setting, const Region& region, Units amount) {
+  corrie::bail(cycle_, setting, region, amount);
+}
+
 void Water::pour_depth(const Setting& setting, double metres, const std::optional<Box>& box) {
   corrie::pour_depth(cycle_, setting, metres, box.value_or(setting.terrain.bounds()));
 }

@@ -31,6 +31,7 @@ class Water {
   void retune();
 
   void pour(const Setting& setting, const Region& region, Units amount);
+  void bail(const Setting& setting, const Region& region, Units amount);
   // On every column, or on those under a box.
   void pour_depth(const Setting& setting, double metres, const std::optional<Box>& box = {});
   void humidify(const Setting& setting, const Region& region, Units amount);

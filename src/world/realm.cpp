@@ -38,8 +38,13 @@ struct Realm::Perform {
     const ModelPlacement placement(place);
     const Edit edit = placement.stamp_solid(realm.terrain_);
     reshape(edit, edit.bounds);
-    placement.for_each_command(realm.terrain_,
-                               [&](const Action& part) { std::visit(*this, part); });
+    placement.for_each_command(realm.terrain_, [&](const Action& part) {
+      // A model, unlike a command, may have less than no water.
+      const auto* const pour = std::get_if<Pour>(&part);
+      if (pour != nullptr && pour->amount < 0)
+        return water().bail(setting, pour->region, -pour->amount);
+      std::visit(*this, part);
+    });
   }
   void operator()(const Humidify& c) const { water().humidify(setting, c.region, c.amount); }
   void operator()(const Pour& pour) const { water().pour(setting, pour.region, pour.amount); }
