@@ -13,6 +13,7 @@
 #include "progress.hpp"
 #include "render/image_files.hpp"
 #include "render/reach.hpp"
+#include "render/still.hpp"
 #include "world/entity_commands.hpp"
 
 namespace corrie::cli {
@@ -20,8 +21,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using Channel = RenderRequest::Channel;
-
-constexpr double afternoon = 15;
 
 // Any of them may have no name.
 struct FrameFiles {
@@ -89,10 +88,7 @@ Value render(Renderer& renderer, World& world, const RunRequest& run, FunctionRe
   Shot shot = request.shot;
   shot.realm = run.realm.value_or("main");
   for (const std::string& name : request.outlined) shot.outlined.push_back(to_outline(world, name));
-  if (request.frames == 1 && world.tick() == 0 && !shot.hour &&
-      world.realm(shot.realm).climate().sun > 0) {
-    shot.hour = afternoon;  // a world begins at dawn, which shows it poorly
-  }
+  if (request.frames == 1) view::light_still(shot, world);
   const Camera camera = renderer.camera(world, shot);
   warn_of_blind_spots(world.realm(shot.realm), camera.eye);
   shot.eye = camera.eye;

@@ -5,6 +5,7 @@
 #include "corrie/render.hpp"
 #include "formats/picture.hpp"
 #include "render/image_files.hpp"
+#include "render/still.hpp"
 #include "world/entity_commands.hpp"
 
 namespace corrie::python {
@@ -13,7 +14,7 @@ namespace {
 using SharedRenderer = Guarded<Renderer>;
 using Pixels = nb::ndarray<const std::uint8_t, nb::shape<-1, -1, 3>, nb::c_contig, nb::device::cpu>;
 
-Shot shot_in(const Value& table, const World& world) {
+Shot read_shot(const Value& table, const World& world) {
   const Reader keys(table, "a picture");
   keys.allow({"size", "realm", "eye", "look", "fov", "hour", "exposure", "aperture", "terrain",
               "enable", "disable", "outline"});
@@ -28,9 +29,8 @@ Shot shot_in(const Value& table, const World& world) {
   if (const auto key = keys.find("eye")) shot.eye = key->vec3();
   if (const auto key = keys.find("look")) shot.look = key->vec3();
   if (const auto key = keys.find("fov")) shot.field_of_view = key->number(0.001, 3);
-  constexpr double afternoon = 15;  // a world begins at dawn, which shows it poorly
-  if (world.tick() == 0 && world.realm(shot.realm).climate().sun > 0) shot.hour = afternoon;
   if (const auto key = keys.find("hour")) shot.hour = key->number(0, 24);
+  view::light_still(shot, world);
   if (const auto key = keys.find("exposure")) shot.exposure = key->number(1e-4, 1e4);
   if (const auto key = keys.find("aperture")) shot.aperture = key->number(0, 0.1);
   if (const auto key = keys.find("terrain")) {
@@ -54,7 +54,7 @@ auto draw_fork(SharedRenderer& shared, SharedScene& scene, nb::handle request, c
   const Value keys = from_python(request);
   const World world = scene.use([](const BuiltScene& built) { return built.world; });
   return shared.use(
-      [&](Renderer& renderer) { return draw(renderer, world, shot_in(keys, world)); });
+      [&](Renderer& renderer) { return draw(renderer, world, read_shot(keys, world)); });
 }
 
 // The map is painted straight into a PNG.

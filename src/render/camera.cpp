@@ -6,6 +6,7 @@
 
 #include "corrie/error.hpp"
 #include "corrie/world.hpp"
+#include "render/still.hpp"
 
 namespace corrie {
 
@@ -170,6 +171,10 @@ double seconds_shown(const Viewing& viewing) {
         glm::mix(static_cast<double>(earlier->realm(viewing.id).tick()), tick, viewing.shot.blend);
   }
   return tick / viewing.realm.tick_rate();
+}
+
+void light_still(Shot& shot, const World& world) {
+  if (!shot.hour && world.tick() == 0 && world.realm(shot.realm).climate().sun > 0) shot.hour = 15;
 }
 
 // It rises in the east, at +x, and passes to the south, at +z. Its path is raised, so that the

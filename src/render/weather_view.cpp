@@ -180,19 +180,16 @@ void WeatherView::add_to(draw::Frame& frame, const Viewing& viewing, const Relie
   if (!frame.effects.clouds && !frame.effects.rain) return;
 
   const vec3 light = draw::way_to_light(frame.sun);
-  const Hash moment =
-      Hasher().add(viewing.realm.tick(), viewing.realm.settings().hash(), window).result();
-  const Hash hash =
-      Hasher()
-          .add(water.hash(), viewing.realm.settings().hash(), window, light.x, light.y, light.z)
-          .result();
+  const Hash sky =
+      Hasher().add(viewing.realm.settings().hash(), window, light.x, light.y, light.z).result();
+  const Hash source = Hasher().add(sky, water.hash()).result();
+  const Hash moment = Hasher().add(sky, viewing.realm.tick()).result();
   // An edit changes the water and hardly the sky, so in a film the cloud waits for the next tick.
-  if (hash != made_from_ && !(frame.follows && moment == made_at_ && light == lit_from_)) {
+  if (source != made_from_ && !(frame.follows && moment == shown_at_)) {
     cover_ = cover_of(viewing, window, light);
-    made_from_ = hash;
+    made_from_ = source;
   }
-  made_at_ = moment;
-  lit_from_ = light;
+  shown_at_ = moment;
   if (!cover_.table) return;
   draw::Land& land = frame.land;
   const gpu::TextureSpec& spec = cover_.table->spec;

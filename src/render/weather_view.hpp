@@ -17,8 +17,7 @@ class WeatherView {
 
  private:
   Cover cover_;
-  Hash made_from_ = 0, made_at_ = 0;
-  vec3 lit_from_{0};
+  Hash made_from_ = 0, shown_at_ = 0;
 };
 
 }  // namespace corrie::view

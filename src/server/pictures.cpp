@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "formats/map_sheet.hpp"
+#include "render/still.hpp"
 #include "server/refusal.hpp"
 #include "server/work.hpp"
 
@@ -31,6 +32,7 @@ Shot shot_in(const Question& question) {
     shot.look = {at[0], at[1], at[2]};
   if (const std::vector fov = given.numbers("fov", 1); !fov.empty()) shot.field_of_view = fov[0];
   if (const std::vector hour = given.numbers("hour", 1); !hour.empty()) shot.hour = hour[0];
+  view::light_still(shot, question.world);
   return shot;
 }
 
