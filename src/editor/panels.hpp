@@ -53,7 +53,7 @@ void menu_bar(Desk& desk, std::span<const Verb> verbs);
 void list_shortcuts(Desk& desk);
 void search_verbs(Desk& desk);
 
-// bars.cpp
+// bars.cpp and view_controls.cpp
 void tool_rail(Desk& desk);
 void tool_options(Desk& desk, std::span<const Verb> verbs);
 void view_controls(Desk& desk);

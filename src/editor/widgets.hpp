@@ -45,6 +45,11 @@ struct Pane {
 };
 void pane(const std::string& id, const Pane& where, FunctionRef<void()> contents);
 
+// Puts the next item on the same line, so far on.
+inline void gap(float width = 14) {
+  ImGui::SameLine(0, px(width));
+}
+
 void label(std::string_view text, ImU32 colour = tone::text, Face face = Face::regular);
 void paragraph(std::string_view text, ImU32 colour = tone::dim);
 void heading(std::string_view text);
