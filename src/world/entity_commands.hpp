@@ -30,7 +30,7 @@ Outcome carry_out(const Schedule::Entry& entry, RealmIndex realm, Population& po
 
 // By name, or else by id. Null if there is none.
 Entity entity_called(const Entities& entities, const EntityName& called);
-// The same, but none is an Error.
+// Throws Error if there is none.
 Entity find_entity(const Entities& entities, const Reader& given);
 Entity read_entity_id(const Reader& given);
 const Definition& read_component_name(const Reader& given, const Schema& schema);
