@@ -10,14 +10,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from corrie import _native
-from corrie._scenes import FilePath
+from corrie._scenes import FilePath, Realm
 
 
 class Shot(TypedDict, total=False):
     """The keywords of a picture, which are the options of `corrie render`."""
 
     size: tuple[int, int]
-    realm: str
+    realm: Realm
     eye: ArrayLike
     look: ArrayLike
     fov: float

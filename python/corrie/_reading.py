@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from corrie import _native
 from corrie._pictures import Capture, Picture, Shot, renderer
-from corrie._scenes import FilePath
+from corrie._scenes import FilePath, Realm, realm_name
 from corrie._tables import Table, table_of_columns, unpacked
 
 
@@ -27,6 +27,14 @@ class Hit(NamedTuple):
 
 def names_in(names: str | Sequence[str]) -> list[str]:
     return [names] if isinstance(names, str) else list(names)
+
+
+def _one_or_all(realm: Realm | None) -> str:
+    return "" if realm is None else realm_name(realm)
+
+
+def _keys_of(shot: Shot) -> dict[str, Any]:
+    return {**shot, "realm": realm_name(shot.get("realm", "main"))}
 
 
 class Readable:
@@ -77,9 +85,9 @@ class Readable:
     def seed(self) -> int:
         return int(self._native.facts("main")["seed"])
 
-    def materials(self, *, realm: str = "main") -> list[str]:
+    def materials(self, *, realm: Realm = "main") -> list[str]:
         """Their names, in the order of their numbers in the `material` layer."""
-        return list(self._native.facts(realm)["materials"])
+        return list(self._native.facts(realm_name(realm))["materials"])
 
     def flavours(self) -> dict[str, dict[str, Any]]:
         """All that each has. In `columns` and in systems they count from 1, in this order."""
@@ -89,32 +97,32 @@ class Readable:
         """The names of all realms, or of those with a tag."""
         return self._native.realms(tag or "")
 
-    def summary(self, *, realm: str | None = None) -> dict[str, Any]:
+    def summary(self, *, realm: Realm | None = None) -> dict[str, Any]:
         """What `corrie run --json` prints, for all realms or for one."""
-        return dict(json.loads(self._native.summary(realm or "")))
+        return dict(json.loads(self._native.summary(_one_or_all(realm))))
 
     def layer(
-        self, name: str, box: ArrayLike | None = None, *, realm: str = "main"
+        self, name: str, box: ArrayLike | None = None, *, realm: Realm = "main"
     ) -> NDArray[Any]:
         """A 3D layer, indexed [x, y, z], or a 2D one, indexed [row, column], which is [z, x].
 
         `box` is [[x0, y0, z0], [x1, y1, z1]] in voxels, and by default the whole realm.
         """
-        return self._native.layer(realm, {"name": name, "box": box})
+        return self._native.layer(realm_name(realm), {"name": name, "box": box})
 
-    def table(self, *components: str, where: str = "", realm: str | None = "main") -> Table:
+    def table(self, *components: str, where: str = "", realm: Realm | None = "main") -> Table:
         """The entities that have those components and meet a condition, in order of id.
 
         The columns are those of `corrie query --csv`, such as "position.x". With `realm=None` it
         covers every realm.
         """
-        return table_of_columns(self._native.table(realm or "", components, where))
+        return table_of_columns(self._native.table(_one_or_all(realm), components, where))
 
     def columns(
-        self, *components: str, without: str | Sequence[str] = (), realm: str = "main"
+        self, *components: str, without: str | Sequence[str] = (), realm: Realm = "main"
     ) -> dict[str, NDArray[Any]]:
         """The "id" and those components alone, as a system sees them. Far quicker than `table`."""
-        ids, columns = self._native.columns(realm, components, names_in(without))
+        ids, columns = self._native.columns(realm_name(realm), components, names_in(without))
         arrays = (unpacked(len(ids), *column) for column in columns)
         return {"id": ids, **dict(zip(components, arrays, strict=True))}
 
@@ -122,11 +130,11 @@ class Readable:
         """The row of one entity, by name or id: all of it, or only those components."""
         return self._native.entity(entity, components)
 
-    def events(self, kind: str | None = None, *, realm: str = "main") -> list[dict[str, Any]]:
+    def events(self, kind: str | None = None, *, realm: Realm = "main") -> list[dict[str, Any]]:
         """Those of the last tick, such as "born", "died" or "contact". Each has its "event"."""
         if kind is not None and kind not in (known := self._native.event_types()):
             raise _native.Error(f'unknown event "{kind}"{_native.suggestion(kind, known)}')
-        events = self._native.events(realm)
+        events = self._native.events(realm_name(realm))
         return [{"event": name, **fields} for name, fields in events if kind in (None, name)]
 
     def raycast(
@@ -136,13 +144,13 @@ class Readable:
         distance: float | None = None,
         *,
         ignore: int | str | None = None,
-        realm: str = "main",
+        realm: Realm = "main",
     ) -> Hit | None:
         """The first terrain or collider along a ray, if there is any."""
         if isinstance(ignore, str):
             ignore = self.entity(ignore, "position")["id"]
         ray = {"origin": origin, "direction": direction, "distance": distance, "ignore": ignore}
-        hit = self._native.raycast(realm, ray)
+        hit = self._native.raycast(realm_name(realm), ray)
         return Hit(*hit) if hit else None
 
     def log(self) -> list[tuple[int, dict[str, Any]]]:
@@ -155,21 +163,22 @@ class Readable:
 
     def render(self, **shot: Unpack[Shot]) -> Picture:
         """Draws the world. By default all of it is in view, at a `size` of (1280, 720)."""
-        return renderer().render(self._native, shot).view(Picture)
+        return renderer().render(self._native, _keys_of(shot)).view(Picture)
 
     def capture(self, **shot: Unpack[Shot]) -> Capture:
         """Colour, depth and segmentation, with the keywords of `render`."""
-        colour, depth, segment, camera = renderer().capture(self._native, shot)
+        colour, depth, segment, camera = renderer().capture(self._native, _keys_of(shot))
         return Capture(colour.view(Picture), depth, segment, camera)
 
-    def map(self, title: str = "", *, realm: str = "main") -> Picture:
+    def draw_map(self, title: str = "", *, realm: Realm = "main") -> Picture:
         """A shaded map from above, with water, life and a scale. It needs no Vulkan driver."""
         with tempfile.TemporaryDirectory() as folder:
-            return self._native.map(realm, Path(folder) / "map.png", title).view(Picture)
+            scratch = Path(folder) / "map.png"
+            return self._native.map(realm_name(realm), scratch, title).view(Picture)
 
-    def export(self, layer: str, file: FilePath, *, realm: str = "main") -> None:
+    def export(self, layer: str, file: FilePath, *, realm: Realm = "main") -> None:
         """Writes a layer as `corrie export` does: a .tif lies where the terrain file did."""
-        if note := self._native.export(realm, f"{layer}={Path(file)}"):
+        if note := self._native.export(realm_name(realm), f"{layer}={Path(file)}"):
             warnings.warn(note, stacklevel=2)
 
     def save(self, file: FilePath) -> None:

@@ -13,6 +13,7 @@ from corrie._native import Error
 
 Keys = Mapping[str, Any]
 FilePath = str | os.PathLike[str]
+Realm = str | int
 
 _TYPES: dict[Any, str] = {bool: "bool", int: "int64", float: "float64", str: "text"}
 
@@ -26,6 +27,15 @@ def whole_number(name: str, value: int, least: int = 0, most: int = 2**64 - 1) -
         limit = f" to {most}" if most < 2**63 or number > most else ""
         raise Error(f"{name} must be a whole number from {least}{limit}, not {number}")
     return number
+
+
+def realm_name(realm: Realm) -> str:
+    """A realm goes by its name or, as in a command, by its id."""
+    if isinstance(realm, str):
+        return realm
+    if isinstance(realm, bool) or not hasattr(realm, "__index__"):
+        raise TypeError(f'realm must be a name, such as "main", or an id, not {realm!r}')
+    return f"#{whole_number('realm', realm)}"
 
 
 def plain(value: Any) -> Any:

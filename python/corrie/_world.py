@@ -18,10 +18,12 @@ from corrie._reading import Readable, names_in
 from corrie._scenes import (
     FilePath,
     Keys,
+    Realm,
     clear_sky,
     components_of,
     is_save,
     overlays_of,
+    realm_name,
     whole_number,
 )
 from corrie._systems import System, Tick, pickled, unpickled, whole_ticks
@@ -176,7 +178,7 @@ class World(Readable):
         at: ArrayLike | None = None,
         *,
         material: str = "soil",
-        realm: str = "main",
+        realm: Realm = "main",
     ) -> None:
         """Makes a layer equal to an array, by one command, so that the ledgers and the log hold.
 
@@ -186,7 +188,7 @@ class World(Readable):
             at: the voxel [x, y, z] of the first value; by default the origin.
             material: of the solid that `solid` or `ground` puts where there was air.
         """
-        _writing.write(self._native, realm, layer, values, at, material)
+        _writing.write(self._native, realm_name(realm), layer, values, at, material)
 
     def step(self, ticks: int = 1, *, progress: bool = True) -> None:
         """Runs that many ticks. Ctrl-C stops it between two of them, and the world can go on.

@@ -196,6 +196,18 @@ def test_forks_rewinds_saves_and_pickles_run_on_alike(command):
     assert world.hash == command.json("replay", "a.corrie", "--to=10")["hash"]
 
 
+def test_a_realm_goes_by_its_name_or_its_id(basin):
+    basin.open_realm("cellar", size=[8, 4, 8])
+    basin.write("water", np.full((1, 1, 1), 500), realm=1)
+    assert basin.layer("water", realm=np.int64(1)).shape == (8, 4, 8)
+    assert basin.summary(realm="cellar")["water"]["liquid"] == 500
+    assert basin.summary(realm=0)["water"]["liquid"] == 0
+    with pytest.raises(corrie.Error, match="#7"):
+        basin.table(realm=7)
+    with pytest.raises(TypeError, match="a name"):
+        basin.layer("water", realm=1.5)
+
+
 def test_the_log_can_be_off():
     world = World.load("pit.asc", log=False)
     world.step()
@@ -211,7 +223,8 @@ def test_pictures_are_those_of_the_command_line(command):
     picture = world.render(size=(64, 48))
     assert picture.shape == (48, 64, 3)
     assert picture._repr_png_() == Path("theirs.png").read_bytes()
-    assert world.map("pit.asc").shape[1] == int.from_bytes(Path("map.png").read_bytes()[16:20])
+    sheet = world.draw_map("pit.asc")
+    assert sheet.shape[1] == int.from_bytes(Path("map.png").read_bytes()[16:20])
     seen = world.capture(size=(9, 9), eye=[25, 500, 15.001], look=[25, 0, 15], terrain="blocks")
     assert seen.depth[4, 4] == pytest.approx(500 - (10 - world.datum), abs=0.1)
     assert world.materials()[-seen.segment[4, 4]] == "soil"
