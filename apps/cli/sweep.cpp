@@ -12,7 +12,7 @@ namespace corrie::cli {
 // The one beside this program comes first, so that a virtual environment need not be activated.
 void become_sweep(int count, const char* const* arguments) {
   namespace fs = std::filesystem;
-  const fs::path name = "corrie-sweep";
+  const fs::path name = "_corrie-sweep";
   std::error_code unknown;
   const fs::path running = fs::read_symlink("/proc/self/exe", unknown);
   std::vector<const char*> words(arguments + 1, arguments + count);
@@ -24,7 +24,7 @@ void become_sweep(int count, const char* const* arguments) {
     ::execvp(program.c_str(), const_cast<char* const*>(words.data()));
   }
   throw Error(
-      "sweep comes with Corrie's Python package, and its corrie-sweep is not on the PATH; in "
+      "sweep comes with Corrie's Python package, whose scripts are not on the PATH; in "
       "Corrie's source folder, run: pip install '.[ray]'");
 }
 

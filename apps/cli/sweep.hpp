@@ -1,4 +1,4 @@
-// `corrie sweep` is written in Python, and comes with the Python package as corrie-sweep.
+// `corrie sweep` is written in Python, and comes with the Python package as _corrie-sweep.
 #pragma once
 
 namespace corrie::cli {

@@ -1,4 +1,4 @@
-"""The program corrie-sweep, which `corrie sweep` becomes."""
+"""The script _corrie-sweep, which `corrie sweep` becomes."""
 
 import argparse
 import math
