@@ -10,6 +10,7 @@
 #include "core/text.hpp"
 #include "corrie/error.hpp"
 #include "formats/strings.hpp"
+#include "options.hpp"
 
 namespace corrie::cli {
 namespace {
@@ -19,32 +20,6 @@ constexpr const char* source_help =
     "A scene (.toml, .json), a terrain file (.tif, .png, .asc, .hgt),\na voxel file (.vox, .vdb), "
     "a model (.gltf, .glb), a saved world (.corrie),\n"
     "demo:valley, demo:meadow,\ndemo:pyramid, demo:bridge or demo:dam";
-
-// CLI11 would read "010" as octal, and let "-1" wrap round.
-std::uint64_t whole_number(std::string_view option, const std::string& text, std::uint64_t most) {
-  std::uint64_t whole = 0;
-  const auto result = std::from_chars(text.data(), text.data() + text.size(), whole);
-  bool valid = result.ec == std::errc() && result.ptr == text.data() + text.size();
-  if (const double number = parse_number(text).value_or(-1); !valid && number >= 0) {
-    valid = number <= 0x1p53 && number == std::floor(number);  // such as 1e5
-    whole = valid ? static_cast<std::uint64_t>(number) : 0;
-  }
-  if (!valid || whole > most) {
-    const std::string range = most == UINT64_MAX ? "" : fmt::format(" to {}", most);
-    throw UsageError(
-        fmt::format("{} must be a whole number from 0{}, not {}", option, range, quote(text)));
-  }
-  return whole;
-}
-
-template <class Target>
-void add_whole_number(CLI::App& command, const char* option, Target& target, const char* help,
-                      std::uint64_t most = UINT64_MAX) {
-  const auto store = [&target, option, most](const std::string& text) {
-    target = static_cast<Target>(whole_number(option, text, most));
-  };
-  command.add_option_function<std::string>(option, store, help)->type_name("N");
-}
 
 double millimetres(const std::string& text) {
   const double depth = parse_number(text).value_or(-1);
@@ -74,45 +49,6 @@ void add_output(CLI::App& command, const char* option, std::string& file,
   command.add_option(option, file, help)
       ->type_name("FILE" + extension)
       ->check(CLI::Validator(check, ""));
-}
-
-CLI::App& add_run_command(CLI::App& parent, const char* name, const char* help, RunRequest& request,
-                          RunRequest::Verb verb) {
-  CLI::App& command = *parent.add_subcommand(name, help);
-  command.callback([&request, verb] { request.verb = verb; });
-  const char* const ticks_help =
-      verb == RunRequest::Verb::run
-          ? "How many to run (default: the scene's world.ticks, else 1000)"
-          : "How many to run first (default: 0)";
-  command.add_option("SOURCE", request.source, source_help)->type_name("")->required();
-  add_whole_number(command, "--ticks", request.ticks, ticks_help);
-  command.add_flag("--until-rest", request.until_rest,
-                   "Stop when no water moves; --ticks is the cap (default 1000000)");
-  const auto store_rain = [&](const std::string& text) { request.rain_mm = millimetres(text); };
-  command
-      .add_option_function<std::string>(
-          "--rain", store_rain, "Pour this depth everywhere, with no climate and open edges")
-      ->type_name("MM");
-  command.add_option("--set", request.settings, "Override a scene key; may be repeated")
-      ->type_name("KEY=VALUE")
-      ->allow_extra_args(false)
-      ->take_all()
-      ->check(pair_of("KEY=VALUE, such as world.edges=open"));
-  add_whole_number(command, "--seed", request.seed, "Replace the scene's world.seed");
-  add_whole_number(command, "--threads", request.threads,
-                   "Never changes a result (default: one a core)", max_threads);
-  command
-      .add_option_function<std::string>(
-          "--realm",
-          [&](const std::string& realm) { request.realm = realm == "0" ? "main" : realm; },
-          "The realm to export, query, draw (default: main) or sum up (default: all)")
-      ->type_name("NAME");
-  add_output(command, "--picture", request.picture, ".png", "Draw a map of the result");
-  add_output(command, "--plot", request.plot, ".svg", "Chart the ledgers over time");
-  add_output(command, "--record", request.record, ".csv", "Write the ledgers over time");
-  add_output(command, "--trace", request.trace, ".json", "Write a profile that Perfetto opens");
-  command.add_flag("--json", request.json, "Print one JSON value, and nothing else");
-  return command;
 }
 
 void add_save(CLI::App& command, std::string& file, const char* help) {
@@ -152,152 +88,6 @@ void add_run(CLI::App& program, RunRequest& request) {
   add_save(run, request.out, "Save the world at the end, or at Ctrl-C");
   add_whole_number(run, "--autosave", request.autosave, "Also save every so many ticks");
   run.get_option("--autosave")->needs("--out");
-}
-
-// So many numbers, each within a range, with any of the `between` letters between them.
-std::vector<double> numbers_in(std::string_view option, const std::string& text, std::size_t count,
-                               std::string_view between, Range range, std::string_view form) {
-  std::vector<double> numbers;
-  for (std::size_t start = 0; start <= text.size();) {
-    const std::size_t end = std::min(text.find_first_of(between, start), text.size());
-    numbers.push_back(parse_number(text.substr(start, end - start)).value_or(NAN));
-    start = end + 1;
-  }
-  const auto fits = [&](double number) { return number >= range.min && number <= range.max; };
-  if (numbers.size() == count && std::ranges::all_of(numbers, fits)) return numbers;
-  throw UsageError(fmt::format("{} must be {}, not {}", option, form, quote(text)));
-}
-
-template <class Target>
-void add_real(CLI::App& command, const char* option, Target& target, Range range,
-              const char* help) {
-  const auto store = [&target, option, range](const std::string& text) {
-    const std::string form = fmt::format("a number from {} to {}", range.min, range.max);
-    target = numbers_in(option, text, 1, "", range, form).front();
-  };
-  command.add_option_function<std::string>(option, store, help)->type_name("X");
-}
-
-std::size_t choice_of(std::string_view option, const std::string& text, const Names& choices) {
-  const auto found = std::ranges::find(choices, lower_case(text));
-  if (found != choices.end()) return found - choices.begin();
-  throw UsageError(
-      fmt::format("{} must be {}, not {}", option, alternatives(choices), quote(text)));
-}
-
-void add_framing(CLI::App& command, Shot& shot) {
-  const auto add = [&](const char* option, const char* type, const std::string& help, auto store) {
-    return command.add_option_function<std::string>(option, store, help)->type_name(type);
-  };
-  const std::string size_help = fmt::format("In pixels (default: {}x{})", shot.width, shot.height);
-  add("--size", "WxH", size_help, [&](const std::string& text) {
-    const char* const form = "a width and a height from 1 to 16384, such as 1280x720";
-    const std::vector size = numbers_in("--size", text, 2, "xX", {1, 1 << 14}, form);
-    shot.width = static_cast<int>(size[0]);
-    shot.height = static_cast<int>(size[1]);
-    if (shot.width != size[0] || shot.height != size[1]) throw UsageError("--size must be whole");
-  });
-  const auto add_point = [&](const char* option, std::optional<Vec3>& point, const char* help) {
-    add(option, "X,Y,Z", help, [&point, option](const std::string& text) {
-      const std::vector at = numbers_in(option, text, 3, ",", {-1e12, 1e12}, "X,Y,Z in metres");
-      point = {at[0], at[1], at[2]};
-    });
-  };
-  add_point("--eye", shot.eye, "Where the camera is, in metres (default: where it sees all)");
-  add_point("--look", shot.look, "What it looks at (default: the middle)");
-}
-
-void add_shot(CLI::App& command, Shot& shot) {
-  add_framing(command, shot);
-  add_real(command, "--fov", shot.field_of_view, {0.001, 3},
-           "The view from top to bottom, in radians (default: 0.6)");
-  add_real(command, "--hour", shot.hour, {0, 24},
-           "The sun rises at 6 and sets at 18 (default: the realm's own time)");
-  add_real(command, "--exposure", shot.exposure, {1e-4, 1e4}, "A factor (default: 1)");
-  add_real(command, "--aperture", shot.aperture, {0, 0.1},
-           "With dof: the far blur, as a share of the height (default: 0.008)");
-  const auto store_style = [&](const std::string& text) {
-    shot.terrain = static_cast<TerrainStyle>(choice_of("--terrain", text, {"blocks", "smooth"}));
-  };
-  command
-      .add_option_function<std::string>(
-          "--terrain", store_style, "blocks or smooth (default: smooth if it came from heights)")
-      ->type_name("STYLE");
-  for (const bool on : {true, false}) {
-    const auto store = [&shot, on](const std::vector<std::string>& names) {
-      try {
-        for (const std::string& name : names) shot.effects.set(name, on);
-      } catch (const Error& error) {
-        throw UsageError(error.what());
-      }
-    };
-    command
-        .add_option_function<std::vector<std::string>>(
-            on ? "--enable" : "--disable", store,
-            on ? "taa, motion_blur, dof, ssr, fog, ibl, occlusion, particles, upscale"
-               : "shadows, msaa, fxaa, ssao, bloom, aces, grading, vignette, water,\n"
-                 "transparent, outline, clouds, rain, haze, lod")
-        ->type_name("EFFECT,...")
-        ->delimiter(',')
-        ->allow_extra_args(false)
-        ->take_all();
-  }
-}
-
-void add_render(CLI::App& program, RunRequest& run) {
-  CLI::App& command = add_run_command(program, "render", "Draw a picture, a sequence or a film",
-                                      run, RunRequest::Verb::render);
-  RenderRequest& request = run.render;
-  command
-      .add_option("--out", request.out,
-                  ".png or .jpg; .webp for a film; .npy for depth or segments alone")
-      ->type_name("FILE")
-      ->required();
-  const auto store_channel = [&](const std::string& text) {
-    request.channel = static_cast<RenderRequest::Channel>(choice_of(
-        "--channel", text == "color" ? "colour" : text, {"colour", "flat", "depth", "segment"}));
-  };
-  command
-      .add_option_function<std::string>("--channel", store_channel,
-                                        "colour, flat, or depth or segment, which also write .npy")
-      ->type_name("NAME");
-  add_shot(command, request.shot);
-  command.add_option("--outline", request.outlined, "Draw a line round these entities")
-      ->type_name("NAME,...")
-      ->delimiter(',')
-      ->allow_extra_args(false)
-      ->take_all();
-  add_whole_number(command, "--frames", request.frames,
-                   "Run on, and draw so many: to FILE-0000.png and so on, or one film", 1'000'000);
-  add_real(command, "--every", request.every, {0, 1e9},
-           "Ticks between frames, whole or not (default: real time)");
-  add_real(command, "--fps", request.frames_a_second, {0.1, 240}, "Frames a second (default: 25)");
-}
-
-void add_view(CLI::App& program, RunRequest& request) {
-  CLI::App& command =
-      add_run_command(program, "view", "Open the editor, on a world or a ws:// server", request,
-                      RunRequest::Verb::view);
-  add_framing(command, request.view.shot);
-  add_real(command, "--scale", request.view.scale, {0.75, 4},
-           "Of the interface (default: what suits the screen)");
-  command.add_option("--token", request.view.token, "For a server (default: $CORRIE_TOKEN)")
-      ->type_name("TOKEN");
-}
-
-void check_render(const RenderRequest& request) {
-  using Channel = RenderRequest::Channel;
-  const std::string kind = extension_of(request.out);
-  const bool is_array = request.channel == Channel::depth || request.channel == Channel::segment;
-  const Names kinds = {".png", ".jpg", ".jpeg", ".webp", is_array ? ".npy" : ".png", ""};
-  if (request.out.empty() || std::ranges::count(kinds, kind) == 0) {
-    throw UsageError(fmt::format("--out: {} must end in .png, .jpg or .webp{}", quote(request.out),
-                                 is_array ? ", or .npy" : ""));
-  }
-  if (request.frames == 0) throw UsageError("--frames must be at least 1");
-  if (request.shot.eye && request.shot.eye == request.shot.look) {
-    throw UsageError("--eye and --look must differ");
-  }
 }
 
 CLI::App& add_verify(CLI::App& program, VerifyRequest& request) {
@@ -405,6 +195,62 @@ void check_spelling(const CLI::App& program) {
 }
 
 }  // namespace
+
+// CLI11 would read "010" as octal, and let "-1" wrap round.
+std::uint64_t whole_number(std::string_view option, const std::string& text, std::uint64_t most) {
+  std::uint64_t whole = 0;
+  const auto result = std::from_chars(text.data(), text.data() + text.size(), whole);
+  bool valid = result.ec == std::errc() && result.ptr == text.data() + text.size();
+  if (const double number = parse_number(text).value_or(-1); !valid && number >= 0) {
+    valid = number <= 0x1p53 && number == std::floor(number);  // such as 1e5
+    whole = valid ? static_cast<std::uint64_t>(number) : 0;
+  }
+  if (!valid || whole > most) {
+    const std::string range = most == UINT64_MAX ? "" : fmt::format(" to {}", most);
+    throw UsageError(
+        fmt::format("{} must be a whole number from 0{}, not {}", option, range, quote(text)));
+  }
+  return whole;
+}
+
+CLI::App& add_run_command(CLI::App& parent, const char* name, const char* help, RunRequest& request,
+                          RunRequest::Verb verb) {
+  CLI::App& command = *parent.add_subcommand(name, help);
+  command.callback([&request, verb] { request.verb = verb; });
+  const char* const ticks_help =
+      verb == RunRequest::Verb::run
+          ? "How many to run (default: the scene's world.ticks, else 1000)"
+          : "How many to run first (default: 0)";
+  command.add_option("SOURCE", request.source, source_help)->type_name("")->required();
+  add_whole_number(command, "--ticks", request.ticks, ticks_help);
+  command.add_flag("--until-rest", request.until_rest,
+                   "Stop when no water moves; --ticks is the cap (default 1000000)");
+  const auto store_rain = [&](const std::string& text) { request.rain_mm = millimetres(text); };
+  command
+      .add_option_function<std::string>(
+          "--rain", store_rain, "Pour this depth everywhere, with no climate and open edges")
+      ->type_name("MM");
+  command.add_option("--set", request.settings, "Override a scene key; may be repeated")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false)
+      ->take_all()
+      ->check(pair_of("KEY=VALUE, such as world.edges=open"));
+  add_whole_number(command, "--seed", request.seed, "Replace the scene's world.seed");
+  add_whole_number(command, "--threads", request.threads,
+                   "Never changes a result (default: one a core)", max_threads);
+  command
+      .add_option_function<std::string>(
+          "--realm",
+          [&](const std::string& realm) { request.realm = realm == "0" ? "main" : realm; },
+          "The realm to export, query, draw (default: main) or sum up (default: all)")
+      ->type_name("NAME");
+  add_output(command, "--picture", request.picture, ".png", "Draw a map of the result");
+  add_output(command, "--plot", request.plot, ".svg", "Chart the ledgers over time");
+  add_output(command, "--record", request.record, ".csv", "Write the ledgers over time");
+  add_output(command, "--trace", request.trace, ".json", "Write a profile that Perfetto opens");
+  command.add_flag("--json", request.json, "Print one JSON value, and nothing else");
+  return command;
+}
 
 Request parse_arguments(int count, const char* const* arguments) {
   CLI::App program("Corrie builds voxel worlds from real terrain, and runs a water cycle on them.",

@@ -1,29 +1,19 @@
 // The commands that take a SOURCE: build the world, run it, and write what was asked for.
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <filesystem>
-#include <memory>
 #include <set>
 
 #include "commands.hpp"
-#include "core/function_ref.hpp"
 #include "core/text.hpp"
 #include "corrie/error.hpp"
 #include "corrie/profile.hpp"
-#include "formats/document.hpp"
-#include "formats/layer_export.hpp"
-#include "formats/output_file.hpp"
-#include "formats/picture.hpp"
-#include "formats/recording.hpp"
-#include "formats/saved_scene.hpp"
-#include "formats/scene.hpp"
 #include "keeper.hpp"
 #include "listings.hpp"
+#include "outputs.hpp"
 #include "progress.hpp"
 #include "render.hpp"
 #include "serve.hpp"
-#include "store/load.hpp"
+#include "source.hpp"
 #include "summary.hpp"
 #include "view.hpp"
 #include "world/state.hpp"
@@ -31,102 +21,10 @@
 namespace corrie::cli {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr std::uint64_t default_ticks = 1000;
 constexpr std::uint64_t default_cap = 1'000'000;
 
-void clear_the_sky(Value& scene, const std::string& realm) {
-  if (scene.get_if<Value::Table>() == nullptr) return;
-  const Value* const realms = scene.find("realms");
-  if (realm == "main" || realm == "#0") {
-    overlay(scene, {{"world", {{"edges", "open"}}}, {"climate", Value()}});
-  } else if (realms != nullptr && realms->find(realm) != nullptr) {
-    overlay(scene["realms"][realm], {{"edges", "open"}, {"climate", Value()}});
-  }
-}
-
-Command rain_of(const RunRequest& request) {
-  Value pour = {{"op", "pour"},
-                {"depth", *request.rain_mm / 1000},
-                {"realm", request.realm.value_or("main")}};
-  pour.set_place({std::make_shared<std::string>("--rain")});
-  return Command::from(pour);
-}
-
-// Rain on a realm that sleeps would lie where it fell.
-void keep_running(World& world, const std::string& name) {
-  const RealmView realm = world.realm(name);
-  if (realm.pins() == 0) world.apply(realm.id(), Pin{});
-}
-
-// --rain changes the scene before --set does, so that a user can still close the edges.
-ScenePlan plan_run(const RunRequest& request) {
-  SceneText text = read_source(request.source);
-  if (request.rain_mm) clear_the_sky(text.scene, request.realm.value_or("main"));
-  for (const std::string& setting : request.settings) {
-    overlay(text.scene, parse_setting(setting, "--set " + setting));
-  }
-  ScenePlan plan = plan_scene(text.scene, text.folder);
-  plan.world.seed = request.seed.value_or(plan.world.seed);
-  plan.world.threads = request.threads;
-  if (request.rain_mm) plan.commands.push_back(rain_of(request));
-  return plan;
-}
-
-// What the options would change in a scene, they change in a saved world by commands.
-BuiltScene resume(const RunRequest& request) {
-  BuiltScene scene = open_saved_scene(request.source, {.threads = request.threads});
-  World& world = scene.world;
-  if (request.rain_mm) {
-    const RealmId realm = world.realm(request.realm.value_or("main")).id();
-    world.apply(realm, SetEdges{Edges::open});
-    world.apply(realm, tune_to(Climate()));
-  }
-  Value overrides;
-  for (const std::string& setting : request.settings) {
-    overlay(overrides, parse_setting(setting, "--set " + setting));
-  }
-  override_saved_scene(scene, overrides, request.seed);
-  if (request.rain_mm) world.apply(rain_of(request));
-  return scene;
-}
-
-// A long run should not end in finding that it cannot be written, or in the loss of its own input.
-void check_outputs(const RunRequest& request, const std::vector<LayerExport>& layers,
-                   const ScenePlan& plan) {
-  std::vector<fs::path> inputs = {request.source, request.out};
-  const auto add_inputs = [&](const TerrainPlan& terrain) {
-    const auto* const file = std::get_if<TerrainFile>(&terrain.source);
-    if (file != nullptr) inputs.insert(inputs.end(), {file->file, file->options.materials});
-  };
-  add_inputs(plan.terrain);
-  inputs.insert(inputs.end(), plan.models.begin(), plan.models.end());
-  for (const RealmPlan& realm : plan.realms) add_inputs(realm.terrain);
-  std::vector<fs::path> outputs = {request.picture, request.plot, request.record, request.trace};
-  for (const LayerExport& layer : layers) outputs.push_back(layer.file);
-  if (request.verb == RunRequest::Verb::render) {
-    std::ranges::copy(files_of(request.render), std::back_inserter(outputs));
-  }
-  std::erase(outputs, fs::path());
-
-  std::set<fs::path> taken;
-  std::error_code absent;
-  for (const fs::path& output : outputs) {
-    check_writable(output);
-    for (const fs::path& input : inputs) {
-      if (fs::equivalent(input, output, absent)) {
-        throw Error(output.string() + ": is an input of this run; write to another name");
-      }
-    }
-    const fs::path real = fs::weakly_canonical(fs::absolute(output), absent);
-    if (!real.empty() && !fs::is_other(real, absent) && !taken.insert(real).second) {
-      throw Error(output.string() + ": is named for two outputs; give each its own file");
-    }
-  }
-}
-
-// Nor should it end in finding that its realm was misspelt, or has nothing to draw.
+// A long run should not end in finding that its realm was misspelt, or has nothing to draw.
 void check_realm(const RunRequest& request, const World& world,
                  const std::set<std::string>& to_come) {
   const std::string name = request.realm.value_or("main");
@@ -221,38 +119,10 @@ void warn_of_unrest(const RunRequest& request, const Summary& summary) {
   }
 }
 
-// One file that fails does not cost the run its others.
-void write_outputs(const RunRequest& request, const std::vector<LayerExport>& layers,
-                   const BuiltScene& scene, const Recording& recording) {
-  std::string failures;
-  const auto write = [&](const fs::path& file, FunctionRef<void()> job) {
-    try {
-      if (!file.empty()) job();
-    } catch (const Error& error) {
-      failures += (failures.empty() ? "" : "\n") + std::string(error.what());
-    }
-  };
-  const RealmView realm = scene.world.realm(request.realm.value_or("main"));
-  const auto known = scene.provenances.find(realm.name());
-  const Provenance provenance = known != scene.provenances.end() ? known->second : Provenance();
-  PictureOptions caption = {fs::path(request.source).filename().string(), provenance.credit};
-  if (realm.id() != main_realm) caption.title += ": " + realm.name();
-  if (!request.plot.empty() && !request.realm && mixes_voxel_sizes(scene.world)) {
-    tell("warning",
-         "the plot takes every realm's voxels to be the size of main's; add --realm NAME");
-  }
-  write(request.record, [&] { write_csv(recording, request.record); });
-  write(request.plot,
-        [&] { write_plot(recording, request.plot, caption.title, realm.voxel_size()); });
-  write(request.picture, [&] { write_picture(realm, request.picture, caption); });
-  for (const LayerExport& layer : layers) {
-    write(layer.file, [&] {
-      const std::string note =
-          export_layer(scene.world, layer, provenance.georeference, realm.name());
-      if (!note.empty()) tell("note", note);
-    });
-  }
-  if (!failures.empty()) throw Error(failures);
+// Rain on a realm that sleeps would lie where it fell.
+void keep_running(World& world, const std::string& name) {
+  const RealmView realm = world.realm(name);
+  if (realm.pins() == 0) world.apply(realm.id(), Pin{});
 }
 
 // A trace replaces its file as it begins, so that waits until the world is known to be sound.
@@ -263,10 +133,9 @@ void make_ready(BuiltScene& scene, const RunRequest& request, std::optional<Trac
 }
 
 World world_to_host(const RunRequest& request, std::optional<Trace>& trace) {
-  const bool saved = is_save(request.source);
-  ScenePlan plan = saved ? ScenePlan() : plan_run(request);
+  ScenePlan plan = plan_source(request);
   check_outputs(request, {}, plan);
-  BuiltScene scene = saved ? resume(request) : build_scene(std::move(plan));
+  BuiltScene scene = build_source(request, std::move(plan));
   check_realm(request, scene.world, {});
   make_ready(scene, request, trace);
   const std::vector<std::string>& systems = scene.world.state().history.systems;
@@ -291,15 +160,14 @@ std::string run_and_report(const RunRequest& request, std::optional<Trace>& trac
     if (is_server(request.source)) return join_server(request), "";
   }
   const std::vector<LayerExport> layers = parse_layer_exports(request.layers);
-  const bool saved = is_save(request.source);
-  ScenePlan plan = saved ? ScenePlan() : plan_run(request);
+  ScenePlan plan = plan_source(request);
   check_outputs(request, layers, plan);
   std::optional<Renderer> renderer;  // before the run, which a missing driver would waste
   if (request.verb == RunRequest::Verb::render) renderer.emplace();
   std::optional<Keeper> keeper;  // before a save is read, so that no other writer comes between
   if (!request.out.empty()) keeper.emplace(request.out, request.autosave);
 
-  BuiltScene scene = saved ? resume(request) : build_scene(std::move(plan));
+  BuiltScene scene = build_source(request, std::move(plan));
   check_realm(request, scene.world, realms_to_come(scene.world));
   make_ready(scene, request, trace);
   if (request.until_rest && !request.ticks && scene.world.climate().moisture > 0) {
@@ -311,7 +179,7 @@ std::string run_and_report(const RunRequest& request, std::optional<Trace>& trac
   check_realm(request, scene.world, {});
   if (request.verb == RunRequest::Verb::view) {
     scene.world = view_world(std::move(scene.world), request, [&] {
-      BuiltScene again = saved ? resume(request) : build_scene(plan_run(request));
+      BuiltScene again = build_source(request, plan_source(request));
       if (trace) trace->follow(again.world);
       return again;
     });

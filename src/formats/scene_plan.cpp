@@ -70,9 +70,7 @@ void read_world(const Reader& table, ScenePlan& plan) {
   if (const auto key = table.find("size")) plan.world.size = read_realm_size(*key);
   if (const auto key = table.find("voxel_size")) plan.world.voxel_size = key->positive();
   if (const auto key = table.find("tick_rate")) plan.world.tick_rate = key->positive();
-  if (const auto key = table.find("edges")) {
-    plan.world.edges = key->choice({"closed", "open"}) == 0 ? Edges::closed : Edges::open;
-  }
+  if (const auto key = table.find("edges")) plan.world.edges = read_edges(*key);
   if (const auto key = table.find("ticks")) plan.ticks = key->integer(0);
   if (const auto key = table.find("seed")) plan.world.seed = key->integer(0);
   std::optional<SpatialGrid> grid;
