@@ -51,7 +51,7 @@ Value keys_in(const Value& table) {
 }  // namespace
 
 std::string list_entities(const World& world, const RunRequest& request) {
-  Selection selection = {.where = request.where};
+  EntityFilter selection = {.where = request.where};
   if (!request.all_realms) selection.realm = request.realm.value_or("main");
   const std::size_t elsewhere = world.entities().size() - world.realm().entity_count();
   if (!request.all_realms && !request.realm && elsewhere > 0) {

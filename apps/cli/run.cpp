@@ -36,7 +36,7 @@ void check_realm(const RunRequest& request, const World& world,
 
 std::set<std::string> realms_to_come(const World& world) {
   std::set<std::string> names;
-  for (const auto& [tick, entry] : world.state().schedule.entries()) {
+  for (const auto& [tick, entry] : state_of(world).schedule.entries()) {
     if (const auto* open = std::get_if<OpenRealm>(&entry.action)) names.insert(open->options.name);
   }
   return names;
@@ -50,16 +50,14 @@ std::uint64_t ticks_to_run(const RunRequest& request, const Scene& scene) {
 
 // A run keeps its history only to save it, and then in enough detail to place any difference.
 void prepare_history(World& world, std::uint64_t ticks, const RunRequest& request) {
-  const std::vector<std::string>& systems = world.state().history.systems;
+  const std::vector<std::string>& systems = state_of(world).history.systems;
   if (ticks > 0 && !systems.empty()) {
     tell("warning", fmt::format("{} runs on here without its program's systems: {}", request.source,
                                 fmt::join(systems, ", ")));
   }
   if (request.verb == RunRequest::Verb::view) return;
-  world.keep_history({.enabled = !request.out.empty(),
-                      .snapshot_every = 0,
-                      .check_every = 1,
-                      .most_snapshots = 1});
+  world.keep_history(
+      {.enabled = !request.out.empty(), .snapshot_every = 0, .check_every = 1, .max_snapshots = 1});
 }
 
 // A command that fails has been dropped by then, so the saved run can go on past it.
@@ -138,7 +136,7 @@ World world_to_host(const RunRequest& request, std::optional<Trace>& trace) {
   BuiltScene scene = build_source(request, std::move(plan));
   check_realm(request, scene.world, {});
   make_ready(scene, request, trace);
-  const std::vector<std::string>& systems = scene.world.state().history.systems;
+  const std::vector<std::string>& systems = state_of(scene.world).history.systems;
   if (!systems.empty() && request.out == request.source) {
     throw Error(
         fmt::format("{} would be run and saved without its program's systems: {}; host it "

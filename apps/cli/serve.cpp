@@ -50,7 +50,7 @@ ServerOptions server_options(const ServeRequest& request) {
   options.assets = request.assets;
   const char* const inherited = std::getenv("CORRIE_TOKEN");
   if (request.token || inherited != nullptr) {
-    options.tokens.push_back({request.token ? *request.token : inherited, Permission::admin});
+    options.tokens.push_back({request.token ? *request.token : inherited, AccessRole::admin});
   }
   options.on_warning = [](const std::string& message) { tell("warning", message); };
   return options;
@@ -77,7 +77,7 @@ std::string host(const RunRequest& request, FunctionRef<World(const RunRequest&)
              .out = start.out};
   }
   World world = build(start);
-  world.keep_history({.enabled = file.has_value(), .snapshot_every = 0, .most_snapshots = 1});
+  world.keep_history({.enabled = file.has_value(), .snapshot_every = 0, .max_snapshots = 1});
   if (!file) tell("note", "nothing will be saved; to keep this world, add --out FILE.corrie");
 
   allow_many_connections();

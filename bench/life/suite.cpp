@@ -77,12 +77,12 @@ void measure_plants(std::vector<Row>& rows) {
   world.step(ticks);
   const double ours = best_of(3, [&] { world.step(ticks); }).wall / ticks * 1e3;
 
-  const Realm& realm = *world.state().realms[0].realm;
+  const Realm& realm = *state_of(world).realms[0].realm;
   Terrain terrain = realm.terrain();
   Page<Water> water = make_page<Water>(realm.water());
   LifeBooks books = *realm.life();
   const auto ignore = [](const Edit& /*edit*/) {};
-  const LivingLand land = {realm.setting(world.state().jobs), terrain, water, books, ignore};
+  const LivingLand land = {realm.setting(state_of(world).jobs), terrain, water, books, ignore};
   Deferred later;
   LifeTick tick(land, world.entities(), world.flavours(), later);
   const double each = best_of(3, [&] { tend_plants(tick, 1); }).wall * 1e3;

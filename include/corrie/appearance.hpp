@@ -1,5 +1,8 @@
 // How entities look. Colliders, robots, plants, creatures and pieces are drawn without any of this.
 // The simulation reads none of it.
+//
+// These are plain components and an invariant, so they are saved and hashed like any other. Only a
+// renderer pays for them.
 #pragma once
 
 #include <array>

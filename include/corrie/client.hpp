@@ -7,7 +7,8 @@
 //     if (key_is_down) client.post({{corrie::Act{client.entity(), corrie::Deed::jump}}});
 //   }
 //
-// A client has no thread of its own, and belongs to one at a time. Nothing moves but in its calls.
+// A client has no thread of its own, and belongs to one at a time. Nothing moves but in its calls,
+// and a reference into the mirror is good until the next. An update costs what has changed in view.
 #pragma once
 
 #include <cstdint>
@@ -22,14 +23,14 @@
 namespace corrie {
 
 // What the holder of a token may do.
-enum class Permission : std::uint8_t {
+enum class AccessRole : std::uint8_t {
   watch,  // read anything, and change nothing
   play,   // steer one entity, and see only what is round it
   admin,  // anything
 };
 
 // What a session asks to see. For a player, only the radius counts.
-struct Interest {
+struct AreaOfInterest {
   std::string realm = "main";
   std::optional<Int3> centre;  // a voxel; by default, the middle of the realm
   std::string follow;          // an entity's name or id, which then decides the two above
@@ -38,13 +39,13 @@ struct Interest {
 
 struct ClientOptions {
   std::string token;
-  Interest interest;
-  Schema schema;        // the program's own components; others are made from their descriptions
-  double timeout = 10;  // seconds to wait for the server, before a connection counts as lost
+  AreaOfInterest interest;
+  Schema schema;  // the program's own components; others are made from their descriptions
+  double timeout_seconds = 10;  // after which a silent connection counts as lost
 };
 
 // The server's answer to a batch of commands, of which all landed or none did.
-struct Answer {
+struct BatchAnswer {
   std::uint64_t batch = 0;        // as send() numbered it; zero for one that was posted
   std::string error;              // empty if it landed, and has been saved
   std::vector<Outcome> outcomes;  // one for each command, if so
@@ -73,17 +74,17 @@ class Client {
   [[nodiscard]] const std::string& realm() const;  // the server's name for it
   [[nodiscard]] Box region() const;                // voxels
   [[nodiscard]] Entity entity() const;             // the one played or followed; else null
-  [[nodiscard]] Permission permission() const;
+  [[nodiscard]] AccessRole role() const;
   [[nodiscard]] bool connected() const;
   [[nodiscard]] bool paused() const;
 
-  // The mirror follows in a later update. If the server has no such realm or entity, an Answer
+  // The mirror follows in a later update. If the server has no such realm or entity, a BatchAnswer
   // says so, and the view stays.
-  void look(const Interest& interest);
+  void look(const AreaOfInterest& interest);
 
   // In these, the realm "main" is the one that the session is in, and "#0" is the server's main.
-  // Returns the number that its Answer will have. By then the mirror shows what it did. If the
-  // connection is lost first, the Answer says that it may or may not have landed.
+  // Returns the number that its BatchAnswer will have. By then the mirror shows what it did. If the
+  // connection is lost first, the BatchAnswer says that it may or may not have landed.
   std::uint64_t send(const std::vector<Command>& commands);
   // For steering: it is answered only if it is refused, and the server is in no hurry to save it.
   void post(const std::vector<Command>& commands);
@@ -92,7 +93,7 @@ class Client {
   std::vector<Outcome> apply(const std::vector<Command>& commands);
 
   // Those that have come since the last call, oldest first. Only the latest 65,536 are kept.
-  [[nodiscard]] std::vector<Answer> take_answers();
+  [[nodiscard]] std::vector<BatchAnswer> take_answers();
   [[nodiscard]] std::vector<EventRow> take_events();
 
  private:

@@ -1,4 +1,7 @@
 // Weapons, armour, and the effects that lie on an entity or on a voxel.
+//
+// These are plain data, which life's stage of the tick acts on. It costs a visit to each entity
+// that has a status, and to each tile effect.
 #pragma once
 
 #include <array>

@@ -1,5 +1,9 @@
 // The one vocabulary of changes. Scenes and programs alike change a world through these alone.
 // Regions are in voxels, and are clipped to the realm.
+//
+// A command is a plain value. It costs what it touches, and a place in the log while the world
+// keeps its history. The names and ids in one that waits for its tick are looked up again as it
+// lands.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,6 @@
 // The numbers that govern a realm. Each can be set in a scene and tuned while the world runs.
+//
+// These are plain values, which a world copies. To change a world's own, apply a Tune.
 #pragma once
 
 namespace corrie {

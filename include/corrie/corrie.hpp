@@ -1,4 +1,5 @@
-// All of Corrie's public interface.
+// All of Corrie's public interface, and the one header to include. Its names are promised, but not
+// which of the headers below holds each, nor anything in corrie::detail. Start at world.hpp.
 #pragma once
 
 #include "corrie/appearance.hpp"
@@ -8,7 +9,6 @@
 #include "corrie/constants.hpp"
 #include "corrie/describe.hpp"
 #include "corrie/editor.hpp"
-#include "corrie/effects.hpp"
 #include "corrie/entities.hpp"
 #include "corrie/error.hpp"
 #include "corrie/flavours.hpp"
@@ -36,7 +36,6 @@
 #include "corrie/space.hpp"
 #include "corrie/system.hpp"
 #include "corrie/table.hpp"
-#include "corrie/urdf.hpp"
 #include "corrie/value.hpp"
 #include "corrie/vectors.hpp"
 #include "corrie/window.hpp"

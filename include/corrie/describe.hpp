@@ -15,6 +15,8 @@
 // A field is a bool, an integer, a float or double, a std::string, an Entity, a FlavourId, a Vec3,
 // another described struct, or a std::array or std::vector of these. It may also be an enum that
 // counts from zero, if a function `choices(Enum)` beside it returns the names of its values.
+//
+// A description is built once, when it is first needed, and lasts as long as the program.
 #pragma once
 
 #include <array>

@@ -4,7 +4,8 @@
 //   schema.define<Thirst>();
 //   corrie::open_editor("desert.toml", {.scene = {.schema = schema}, .systems = {parch}});
 //
-// Call it from the main thread. The systems and commands run on another.
+// Call it from the main thread. The systems and commands run on another. The editor works on
+// a world of its own, and its undo and its timeline hold forks, which cost what has changed.
 #pragma once
 
 #include <filesystem>

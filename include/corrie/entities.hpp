@@ -1,8 +1,10 @@
 // Entities and their components, stored in columns by archetype (the set of components) and realm.
 //
-// A copy is independent, and shares every column with its original until one of them writes it.
-// Many threads may read, or one may change. A pointer to a component is good until that type is
-// next written, or any entity is spawned, destroyed, moved, or gains or loses a component.
+// To get a component costs two loads from memory. To add or remove one moves the entity's row,
+// unless it is sparse. A copy is independent, and shares every column with its original until one
+// of them writes it. Many threads may read, or one may change. A pointer to a component is good
+// until that type is next written, or any entity is spawned, destroyed, moved, or gains or loses a
+// component.
 #pragma once
 
 #include <algorithm>
@@ -19,6 +21,8 @@
 #include <vector>
 
 #include "corrie/describe.hpp"
+#include "corrie/detail/directory.hpp"
+#include "corrie/detail/inside.hpp"
 #include "corrie/query.hpp"
 #include "corrie/schema.hpp"
 
@@ -28,65 +32,7 @@ template <class T>
 class Lookup;
 
 namespace detail {
-
 class Store;
-
-// A slot of the id table, from the top bit down: alive, generation, chunk, row.
-inline constexpr int row_bits = 12;
-inline constexpr int location_bits = 63 - Entity::generation_bits;
-inline constexpr int slot_page_bits = 10;
-
-// The chunk and row in the slot, or else a number of more than `location_bits` bits.
-constexpr std::uint64_t location_in(std::uint64_t slot, Entity entity) {
-  return slot ^ (entity.generation() << location_bits) ^ (std::uint64_t{1} << 63);
-}
-
-// Most slots are also kept in 32 bits, of generation, chunk and row, since twice as many of those
-// stay in the cache. One that is dead, or does not fit, has `no_brief`.
-inline constexpr int brief_location_bits = 24;
-inline constexpr std::uint32_t no_brief = 0xffff'ffff;
-
-// A piece of a long array, which is indexed as the whole would be.
-class Window {
- public:
-  Window() = default;
-  Window(const void* piece, std::size_t bytes_before)
-      : origin_(reinterpret_cast<std::uintptr_t>(piece) - bytes_before) {}
-
-  explicit operator bool() const { return origin_ != none; }
-  template <class T>
-  [[nodiscard]] const T* at(std::size_t index) const {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): the origin is outside the piece, unlike the sum
-    return reinterpret_cast<const T*>(origin_ + index * sizeof(T));
-  }
-
- private:
-  static constexpr std::uintptr_t none = 1;  // pieces and their offsets are all even
-
-  std::uintptr_t origin_ = none;
-};
-
-// Where the values of one component are. A sparse one has only parts, and any other has none.
-struct Directory {
-  struct Part {
-    const std::uint16_t* rows = nullptr;  // by index within the part
-    std::span<const Entity> owners;
-    const void* values = nullptr;
-  };
-
-  std::vector<Window> briefs, slots;  // by page of the id table; each takes an entity's index
-  std::vector<Window> columns;        // by chunk; each takes a location
-  std::vector<Part> parts;            // by page of the id table
-
-  // For one realm among several it has none of those, and asks for each entity in turn.
-  const Entities* entities = nullptr;
-  const Type* type = nullptr;
-  RealmIndex realm = 0;
-};
-
-[[gnu::pure, gnu::cold]] const void* find_in_realm(const Entities& entities, const Type& type,
-                                                   RealmIndex realm, Entity entity);
-
 }  // namespace detail
 
 class Entities {
@@ -193,12 +139,9 @@ class Entities {
   // Of all that decides the future. It costs as much as was written since the last time.
   [[nodiscard]] std::uint64_t hash() const;
 
-  // For the engine's own stages.
-  [[nodiscard]] detail::Store& store() { return *store_; }
-  [[nodiscard]] const detail::Store& store() const { return *store_; }
-
  private:
   friend class Tick;
+  friend struct detail::Inside;
 
   template <class T>
   static Part part(const T& component) {
@@ -218,11 +161,6 @@ class Entities {
 template <class T>
 class Lookup {
  public:
-  explicit Lookup(detail::Directory directory)
-      : directory_(std::move(directory)),
-        brief_end_(std::min<std::uint64_t>(directory_.columns.size() << detail::row_bits,
-                                           (1 << detail::brief_location_bits) - 1)) {}
-
   // Each get misses the cache twice, and the fewer instructions it has, the more of them a
   // processor can overlap. So as a rule it makes no call, and one comparison finds every stale id.
   [[nodiscard]] const T* operator[](Entity entity) const {
@@ -243,6 +181,14 @@ class Lookup {
   }
 
  private:
+  friend class Entities;
+  friend class Tick;
+
+  explicit Lookup(detail::Directory directory)
+      : directory_(std::move(directory)),
+        brief_end_(std::min<std::uint64_t>(directory_.columns.size() << detail::row_bits,
+                                           (1 << detail::brief_location_bits) - 1)) {}
+
   [[nodiscard]] const T* elsewhere(Entity entity, std::size_t page) const {
     if (directory_.entities != nullptr) {
       return static_cast<const T*>(

@@ -1,3 +1,4 @@
+// The one exception that Corrie throws for bad input. It owns its message.
 #pragma once
 
 #include <stdexcept>

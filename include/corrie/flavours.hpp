@@ -6,6 +6,7 @@
 //     if (const Speed* speed = speeds[flavour]) velocity.x = speed->value;
 //   });
 //
+// A copy costs a counter, and an invariant takes its memory once, however many entities have it.
 // Commands change a world's flavours between ticks. Pointers, columns and ids are good until then.
 #pragma once
 
@@ -19,6 +20,7 @@
 #include <utility>
 
 #include "corrie/describe.hpp"
+#include "corrie/detail/inside.hpp"
 #include "corrie/entities.hpp"
 #include "corrie/schema.hpp"
 #include "corrie/value.hpp"
@@ -33,8 +35,6 @@ struct Catalogue;
 template <class T>
 class FlavourColumn {
  public:
-  explicit FlavourColumn(std::span<const void* const> values) : values_(values) {}
-
   // Null if the flavour has no T.
   [[nodiscard]] const T* operator[](FlavourId flavour) const {
     return flavour.number < values_.size() ? static_cast<const T*>(values_[flavour.number])
@@ -42,6 +42,10 @@ class FlavourColumn {
   }
 
  private:
+  friend class Flavours;
+
+  explicit FlavourColumn(std::span<const void* const> values) : values_(values) {}
+
   std::span<const void* const> values_;
 };
 
@@ -104,11 +108,11 @@ class Flavours {
 
   [[nodiscard]] std::uint64_t hash() const;
 
-  // For the engine's own stages.
-  explicit Flavours(std::shared_ptr<const detail::Catalogue> catalogue);
-  [[nodiscard]] const detail::Catalogue& catalogue() const { return *catalogue_; }
-
  private:
+  friend struct detail::Inside;
+
+  explicit Flavours(std::shared_ptr<const detail::Catalogue> catalogue);
+
   template <class... T>
   static std::array<Entities::Part, sizeof...(T)> parts(const T&... components) {
     return {{{type_of<T>().get(), &components}...}};

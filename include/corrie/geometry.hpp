@@ -1,4 +1,4 @@
-// Points, boxes and regions. Axes are right-handed, with +Y up.
+// Points, boxes and regions, as plain values. Axes are right-handed, with +Y up.
 #pragma once
 
 #include <algorithm>

@@ -1,4 +1,6 @@
 // A landscape as a grid of heights, from which a world is built.
+//
+// It takes eight bytes a cell. A world reads it once, and is not touched by any later change to it.
 #pragma once
 
 #include <cstdint>
@@ -9,8 +11,8 @@
 
 namespace corrie {
 
-// Cell (column, row) is entry row * columns + column, and becomes the voxels at x = column, z =
-// row.
+// Cell (column, row) is entry row * columns + column, and becomes the voxels at
+// x = column, z = row.
 struct Heightfield {
   std::int32_t columns = 0, rows = 0;
   double cell_size = 1;               // metres; cells are square, and this is the voxel size

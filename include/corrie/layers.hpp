@@ -1,4 +1,6 @@
 // What can be read from a world: a voxel, a box of one layer, or a map seen from above.
+//
+// Each is a copy, of four bytes a value, which stays as it was when the world moves on.
 #pragma once
 
 #include <cstddef>
@@ -54,9 +56,9 @@ struct Voxel {
 
 // One layer within a box, as it was when it was read.
 template <class T>
-class View {
+class VoxelArray {
  public:
-  View(const Box& box, std::vector<T> values) : box_(box), values_(std::move(values)) {}
+  VoxelArray(const Box& box, std::vector<T> values) : box_(box), values_(std::move(values)) {}
 
   [[nodiscard]] const Box& box() const { return box_; }
   // In [x][y][z] order: z varies fastest.
@@ -89,7 +91,7 @@ enum class MapLayer {
 std::string_view name_of(MapLayer layer);
 
 // One value a column of voxels; NaN where the column is outside the world.
-struct Map {
+struct ColumnMap {
   std::int32_t columns = 0, rows = 0;  // along x, and along z
   std::vector<float> values;           // row by row
 

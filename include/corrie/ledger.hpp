@@ -1,4 +1,6 @@
 // Matter and energy are integers, and are counted exactly.
+//
+// A ledger is a count at one moment, which costs about a tick to take.
 #pragma once
 
 #include <cstdint>

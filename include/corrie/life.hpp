@@ -1,5 +1,8 @@
 // Plants and creatures. A flavour with the invariant `plant` or `creature` is a species, and its
 // entities get the components below. Biomass and water are in units, and rates are by the second.
+//
+// The slow processes visit a slice of the rows in each tick. An Entity in a field or an event, such
+// as a parent, may be gone by the time it is read.
 #pragma once
 
 #include <array>
@@ -208,7 +211,7 @@ struct Born {
   }
 };
 
-enum class Cause : std::uint8_t {
+enum class DeathCause : std::uint8_t {
   age,
   hunger,
   thirst,
@@ -220,7 +223,7 @@ enum class Cause : std::uint8_t {
   burial,
   other
 };
-constexpr auto choices(Cause /*tag*/) {
+constexpr auto choices(DeathCause /*tag*/) {
   return std::array{"age",  "hunger", "thirst", "drowning", "attack",
                     "fall", "fire",   "effect", "burial",   "other"};
 }
@@ -230,7 +233,7 @@ struct Died {
   Entity entity;
   FlavourId flavour;
   Vec3 position;
-  Cause cause = Cause::other;
+  DeathCause cause = DeathCause::other;
   Entity killer;
   double age = 0;
   std::array<Entity, 2> parents;

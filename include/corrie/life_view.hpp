@@ -2,6 +2,8 @@
 //
 //   const corrie::Perception seen = corrie::LifeView(world).perceive(rabbit);
 //   if (seen.ready) world.apply(corrie::Act::from(rabbit, corrie::instinct(seen, dice)));
+//
+// To make a view costs a look at each of the realm's movers. It goes stale when the world changes.
 #pragma once
 
 #include <array>
@@ -49,7 +51,6 @@ struct Perception {
 // Flees, drinks, breeds, grazes, hunts or wanders, in that order.
 Order instinct(const Perception& seen, Dice& dice);
 
-// To make one costs a look at each of the realm's movers. It goes stale when the world changes.
 // Many threads may read it.
 class LifeView {
  public:

@@ -2,6 +2,9 @@
 //
 //   corrie::TerrainMeshes meshes;
 //   for (const corrie::ChunkMesh& chunk : meshes.changed(world)) upload(chunk);  // every frame
+//
+// Only chunks that have changed are meshed again. The meshes are the caller's, and each is right
+// until a later call returns its chunk again.
 #pragma once
 
 #include <array>

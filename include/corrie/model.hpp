@@ -1,8 +1,10 @@
-// Voxels from outside a world, such as those of a .vox or .vdb file, for PlaceModel to stamp into
-// it.
+// Voxels from outside a world, such as those of a .vox or .vdb file, for PlaceModel to stamp.
 //
 //   const auto house = std::make_shared<const corrie::Model>(corrie::read_model("house.vox"));
 //   world.apply(corrie::PlaceModel{.model = house, .at = {8, 1, 8}});
+//
+// A model takes twenty bytes for each vertical run of voxels. Commands and the log share it, so do
+// not change one that has been placed.
 #pragma once
 
 #include <array>

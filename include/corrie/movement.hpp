@@ -1,5 +1,8 @@
 // Things that move from voxel to voxel. A mover's `position` is the middle of the voxel that it
 // holds, and changes as a move begins; its `transit` says how far along that move it is.
+//
+// Each mover is visited in every tick, and a route costs a search when it is first needed. An
+// Entity in a field, such as a target, may be gone by the time it is read.
 #pragma once
 
 #include <array>

@@ -1,6 +1,9 @@
 // Rigid bodies, joints, robots, characters and vehicles, as invariants, components and events.
 // An entity is solid if its flavour has a Collider, and moves if it also has a RigidBody.
 // Units are metres, kilograms, seconds and radians.
+//
+// A tick costs what is awake, and a body at rest soon sleeps. The Entity in a Contact or a Hit may
+// be gone by the time it is read.
 #pragma once
 
 #include <array>
@@ -15,11 +18,12 @@
 namespace corrie {
 
 enum class ShapeKind : std::uint8_t { box, sphere, capsule, hull, mesh, compound };
-constexpr std::array<std::string_view, 6> choices(ShapeKind /*tag*/) {
-  return {"box", "sphere", "capsule", "hull", "mesh", "compound"};
+constexpr auto choices(ShapeKind /*tag*/) {
+  return std::array{"box", "sphere", "capsule", "hull", "mesh", "compound"};
 }
 
-struct Geometry {
+// The shape of a collider, or of one of its parts.
+struct ColliderGeometry {
   ShapeKind shape = ShapeKind::box;
   Vec3 size = {1, 1, 1};     // of a box
   double radius = 0.5;       // of a sphere or a capsule
@@ -28,6 +32,7 @@ struct Geometry {
   // Of a mesh: indices of points, anticlockwise as seen from outside.
   std::vector<std::array<std::uint32_t, 3>> triangles;
 
+ protected:
   template <class T>
   static Record<T> record(std::string_view name) {
     return Record<T>(name)
@@ -41,7 +46,7 @@ struct Geometry {
 };
 
 // One piece of a compound.
-struct ColliderPart : Geometry {
+struct ColliderPart : ColliderGeometry {
   Vec3 position;
   Rotation rotation;
 
@@ -52,15 +57,15 @@ struct ColliderPart : Geometry {
   }
 };
 
-inline constexpr std::uint32_t all_layers = 0xffff'ffff;
+inline constexpr std::uint32_t all_collision_layers = 0xffff'ffff;
 
 // An invariant. Two colliders meet if each has a layer that is in the other's mask.
-struct Collider : Geometry {
+struct Collider : ColliderGeometry {
   std::vector<ColliderPart> parts;  // of a compound
   double friction = 0.5;            // a contact has the geometric mean of the two
   double restitution = 0;           // a contact has the greater
   std::uint32_t layer = 1;          // the terrain's is 1
-  std::uint32_t mask = all_layers;
+  std::uint32_t mask = all_collision_layers;
   bool sensor = false;  // reports contacts, and stops nothing
 
   static auto describe() {
@@ -123,8 +128,8 @@ struct Contact {
 };
 
 enum class JointKind : std::uint8_t { fixed, revolute, prismatic, ball, distance };
-constexpr std::array<std::string_view, 5> choices(JointKind /*tag*/) {
-  return {"fixed", "revolute", "prismatic", "ball", "distance"};
+constexpr auto choices(JointKind /*tag*/) {
+  return std::array{"fixed", "revolute", "prismatic", "ball", "distance"};
 }
 
 // Drives a joint toward a speed, with no more than a force (or a torque).
@@ -341,7 +346,7 @@ struct Hit {
 
 // What a ray, a sweep or an overlap can meet. It never meets a sensor.
 struct HitFilter {
-  std::uint32_t mask = all_layers;
+  std::uint32_t mask = all_collision_layers;
   Entity except;
 };
 

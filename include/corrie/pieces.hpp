@@ -7,6 +7,9 @@
 //     if (!meshes.contains(piece.shape)) meshes[piece.shape] = mesh_of(voxels.boxes);
 //     draw(meshes[piece.shape], voxels.frame(at, rotation, realm.voxel_size()));
 //   });
+//
+// A piece takes memory by the box, and not by the voxel. Whatever is made from its voxels, such as
+// a mesh, is good for as long as its `shape` stays the same.
 #pragma once
 
 #include <array>
@@ -38,19 +41,19 @@ struct VoxelBox {
 };
 
 // What `set_voxels` gave a voxel, as the layers of these names. A negative one is its material's.
-struct OwnValues {
+struct VoxelValues {
   Units biomass = -1;
   std::int32_t flags = -1;
   float mass = -1, min_speed = -1, max_speed = -1, load_capacity = -1;
 
   static auto describe() {
-    return Record<OwnValues>("own_values")
-        .field("biomass", &OwnValues::biomass, {-1, full_voxel})
-        .field("flags", &OwnValues::flags, {-1, 511})
-        .field("mass", &OwnValues::mass, {.min = -1})
-        .field("min_speed", &OwnValues::min_speed, {.min = -1})
-        .field("max_speed", &OwnValues::max_speed, {.min = -1})
-        .field("load_capacity", &OwnValues::load_capacity, {.min = -1});
+    return Record<VoxelValues>("own_values")
+        .field("biomass", &VoxelValues::biomass, {-1, full_voxel})
+        .field("flags", &VoxelValues::flags, {-1, 511})
+        .field("mass", &VoxelValues::mass, {.min = -1})
+        .field("min_speed", &VoxelValues::min_speed, {.min = -1})
+        .field("max_speed", &VoxelValues::max_speed, {.min = -1})
+        .field("load_capacity", &VoxelValues::load_capacity, {.min = -1});
   }
 };
 
@@ -67,7 +70,7 @@ struct PieceFrame {
 // The grid of a piece. The entity's position is the centre of its bounds.
 struct PieceVoxels {
   std::vector<VoxelBox> boxes;  // no two overlap
-  std::vector<OwnValues> own;
+  std::vector<VoxelValues> own;
   bool rubble = false;  // it was crushed, and holds up no piece but other rubble
 
   [[nodiscard]] Box bounds() const;
@@ -86,8 +89,8 @@ enum class Repose : std::uint8_t {
   resting,
   stranded,  // resting, where it cannot settle
 };
-constexpr std::array<std::string_view, 3> choices(Repose /*tag*/) {
-  return {"moving", "resting", "stranded"};
+constexpr auto choices(Repose /*tag*/) {
+  return std::array{"moving", "resting", "stranded"};
 }
 
 // The engine keeps this up to date, and sets the mass of the entity's RigidBody.

@@ -1,5 +1,9 @@
-// Reads one realm of a world, as it is at each call. A view borrows its world, and once its realm
-// has been closed every call but id() throws Error. A World converts to the view of its main realm.
+// Reads one realm of a world, as it is at each call. A World converts to the view of its main
+// realm.
+//
+// A view is a pointer and an id, and costs nothing to make. It borrows its world, and once its
+// realm has been closed every call but id() throws Error. A reference or a span that it returns is
+// good until the world next changes.
 #pragma once
 
 #include <concepts>
@@ -120,10 +124,10 @@ class RealmView {
   [[nodiscard]] Voxel voxel(Int3 at) const;
   template <class T = std::int32_t>
     requires std::same_as<T, std::int32_t> || std::same_as<T, float>
-  [[nodiscard]] View<T> layer(Layer which, const Box& box) const;
+  [[nodiscard]] VoxelArray<T> layer(Layer which, const Box& box) const;
   void for_each(Layer which, const Box& box, const std::function<void(Int3, double)>& visit) const;
-  [[nodiscard]] Map map(MapLayer which) const { return map(which, bounds()); }
-  [[nodiscard]] Map map(MapLayer which, const Box& box) const;
+  [[nodiscard]] ColumnMap map(MapLayer which) const { return map(which, bounds()); }
+  [[nodiscard]] ColumnMap map(MapLayer which, const Box& box) const;
   [[nodiscard]] std::size_t memory(Layer which) const;
 
   // See SetStreaming. The reads above reach every voxel, loaded or not.

@@ -5,6 +5,9 @@
 //                                         .when_unobserved = Unobserved::sleep});
 //   world.apply(cellar, Pour{{{0, 0, 0}, {4, 4, 4}}});
 //   world.apply(Teleport{"hero", "cellar", Vec3{8, 1, 8}});
+//
+// An empty realm takes about a kilobyte, and a dormant one no time. A RealmId goes stale when its
+// realm is closed, and is then refused.
 #pragma once
 
 #include <cstddef>
@@ -51,7 +54,7 @@ struct RealmCounts {
 };
 
 struct RealmOptions {
-  static constexpr std::uint32_t greatest_divisor = 1000;
+  static constexpr std::uint32_t max_divisor = 1000;
 
   std::string name;  // without one it goes by its id, such as "#7"
 
@@ -59,8 +62,8 @@ struct RealmOptions {
   // voxel until one of them changes it...
   std::string like;
   // ...or it is made from these. What is left out is as in main, or else as said.
-  Int3
-      size;  // voxels; by default what the terrain needs, else none if it has bounds, else 64x32x64
+  // In voxels: by default what the terrain needs, else none if it has bounds, else 64x32x64.
+  Int3 size;
   std::optional<double> voxel_size;  // the terrain's cell size, else 1
   std::shared_ptr<const Heightfield> terrain;
   std::optional<double> tick_rate;  // one tick of the world stands for one of the realm's

@@ -5,7 +5,7 @@
 //   corrie::World again = corrie::load_world("farm.corrie");
 //
 // Whatever interrupts a save, the file then holds that save whole, or the one before it. Every
-// failure is an Error that names the file.
+// failure is an Error that names the file. A save costs the pages that the file lacks.
 #pragma once
 
 #include <filesystem>

@@ -1,8 +1,10 @@
 // Builds a world from a source: a scene file, a terrain file, a saved world or a built-in such as
-// "demo:valley".
+// "demo:valley". Robots are read here too.
 //
 //   Scene scene = load_scene("valley.tif", {.overrides = {{"world", {{"edges", "closed"}}}}});
 //   scene.world.step(100);
+//
+// Every file that a scene names is read at once, so no later change to one reaches the world.
 #pragma once
 
 #include <cstdint>
@@ -11,6 +13,7 @@
 #include <string>
 #include <vector>
 
+#include "corrie/physics.hpp"
 #include "corrie/value.hpp"
 #include "corrie/world.hpp"
 
@@ -44,5 +47,12 @@ struct LoadedTerrain {
 // The heights of a GeoTIFF, PNG, .asc or .hgt file, to search or reshape before a world is built.
 // Throws Error as load_scene does.
 LoadedTerrain load_terrain(const std::filesystem::path& file);
+
+// Turns the file's Z up into Y up. A mesh, OBJ or STL, becomes its convex hull. The robot is fixed
+// if its root is a link called "world". Throws Error, with the file and the line.
+Robot read_urdf(const std::filesystem::path& file);
+
+// Set its position, and apply it. It holds all of the robot, so a replay does not need the file.
+Spawn spawn_of(const Robot& robot);
 
 }  // namespace corrie

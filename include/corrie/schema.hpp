@@ -4,6 +4,9 @@
 //   schema.define<Thirst>();
 //   schema.define<Speed>(corrie::Role::invariant);
 //   schema.imply("speed", "velocity");
+//
+// A world takes a copy of its schema. A reference to a Definition is good until the schema next
+// gains one. To find one by its type costs a load or two, and by its name a search.
 #pragma once
 
 #include <cstdint>
@@ -103,25 +106,31 @@ enum class Role : std::uint8_t {
   event,
 };
 
-struct Definition {
-  TypePtr type;
-  Role role = Role::component;
-  std::uint32_t id = 0;   // its place in the schema
-  std::uint64_t key = 0;  // made from its name, so the same in every schema
+namespace detail {
 
-  std::vector<std::uint32_t> implies, always_with, never_with;
+template <class T>
+inline constexpr char type_tag = 0;
+
+// What the engine alone needs of a Definition.
+struct Workings {
+  std::uint64_t key = 0;  // made from its name, so the same in every schema
   std::function<void(void*, Birth&)> constructor;
   std::function<std::shared_ptr<const void>(const void*)> infer;
   const void* inferred = nullptr;  // stands for the type that `infer` makes
+};
+
+}  // namespace detail
+
+// A component, an invariant or an event, as a schema has it.
+struct Definition : detail::Workings {
+  TypePtr type;
+  Role role = Role::component;
+  std::uint32_t id = 0;                                         // its place in the schema
+  std::vector<std::uint32_t> implies, always_with, never_with;  // by id
 
   [[nodiscard]] const std::string& name() const { return type->name; }
   [[nodiscard]] bool is_component() const { return role <= Role::sparse; }
 };
-
-namespace detail {
-template <class T>
-inline constexpr char type_tag = 0;
-}
 
 class Schema {
  public:

@@ -6,6 +6,7 @@
 //   server.stop();
 //
 // It has threads of its own, on which the world's systems and commands run, and those of its forks.
+// After each tick it forks the world, and that fork is all that other threads read.
 #pragma once
 
 #include <cstddef>
@@ -24,9 +25,9 @@
 
 namespace corrie {
 
-struct Grant {
+struct AccessGrant {
   std::string token;
-  Permission permission = Permission::watch;
+  AccessRole role = AccessRole::watch;
   std::string entity;  // to play: its name or id
 };
 
@@ -67,7 +68,7 @@ struct ServerOptions {
   std::uint64_t autosave = 200;       // ticks; zero saves only for commands, and at the end
   std::filesystem::path assets;       // the one folder whose files a command may name
 
-  std::vector<Grant> tokens;         // with none, whoever can connect is an admin
+  std::vector<AccessGrant> tokens;   // with none, whoever can connect is an admin
   std::vector<std::string> hosts;    // other names that it goes by, as behind a proxy
   std::vector<std::string> origins;  // of the web pages that may use it
   PlayerRules players;

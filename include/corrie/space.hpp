@@ -1,7 +1,7 @@
 // Finds entities by where they are, in one realm.
 //
 //   const corrie::Space wolves = world.realm("forest").space().with<Wolf>();
-//   for (const corrie::Found& wolf : wolves.within(camp, 30)) ...
+//   for (const corrie::FoundEntity& wolf : wolves.within(camp, 30)) ...
 //
 // A Space holds the positions as they were when it was taken, and any number of threads may search
 // it. Answers are exact, in three dimensions and whatever the grid; the grid decides only the cost.
@@ -17,6 +17,7 @@
 #include <vector>
 
 #include "corrie/describe.hpp"
+#include "corrie/detail/inside.hpp"
 #include "corrie/geometry.hpp"
 
 namespace corrie {
@@ -34,7 +35,7 @@ struct Bounds {
 
 // The cells into which a realm sorts its entities. Lengths are in metres.
 struct SpatialGrid {
-  static constexpr int most_tiers = 8;
+  static constexpr int max_tiers = 8;
 
   double cell_size = 8;   // best near the radius of a usual search
   bool flat = false;      // each cell is a column of any height
@@ -45,12 +46,12 @@ struct SpatialGrid {
   friend bool operator==(const SpatialGrid&, const SpatialGrid&) = default;
 };
 
-struct Found {
+struct FoundEntity {
   Entity entity;
   Vec3 position;
   double distance = 0;  // from the centre of the search, or along the ray
 
-  friend bool operator==(const Found&, const Found&) = default;
+  friend bool operator==(const FoundEntity&, const FoundEntity&) = default;
 };
 
 struct Ray {
@@ -94,19 +95,19 @@ class Space {
     return some;
   }
 
-  [[nodiscard]] std::vector<Found> within(Vec3 centre, double radius) const;
-  [[nodiscard]] std::vector<Found> inside(const Bounds& box) const;
+  [[nodiscard]] std::vector<FoundEntity> within(Vec3 centre, double radius) const;
+  [[nodiscard]] std::vector<FoundEntity> inside(const Bounds& box) const;
   // The nearest first.
-  [[nodiscard]] std::vector<Found> nearest(
+  [[nodiscard]] std::vector<FoundEntity> nearest(
       Vec3 centre, std::size_t count = 1,
       double radius = std::numeric_limits<double>::infinity()) const;
   // Those in the cylinder round the ray, from its origin onward.
-  [[nodiscard]] std::vector<Found> along(const Ray& ray) const;
-
-  // For the engine's own stages.
-  explicit Space(std::shared_ptr<const detail::SpatialIndex> index);
+  [[nodiscard]] std::vector<FoundEntity> along(const Ray& ray) const;
 
  private:
+  friend struct detail::Inside;
+
+  explicit Space(std::shared_ptr<const detail::SpatialIndex> index);
   void narrow(const Type& type, bool wanted);
 
   std::shared_ptr<const detail::SpatialIndex> index_;

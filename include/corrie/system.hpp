@@ -10,7 +10,8 @@
 //
 // Systems take effect in the order added, as amended by `after` and `before`. Those that share no
 // data may run at once, and so may one system in many realms, so a system keeps its state in
-// components and nowhere else.
+// components and nowhere else. A dormant realm costs it nothing. A Tick, and all that it gives, is
+// good only until the system returns.
 #pragma once
 
 #include <cstddef>
@@ -22,6 +23,7 @@
 #include <utility>
 #include <vector>
 
+#include "corrie/detail/inside.hpp"
 #include "corrie/entities.hpp"
 #include "corrie/query.hpp"
 #include "corrie/schema.hpp"
@@ -36,8 +38,6 @@ class World;
 // What a system sees of one tick in one realm. To it, the entities of other realms do not exist.
 class Tick {
  public:
-  explicit Tick(detail::Turn& turn) : turn_(&turn) {}
-
   [[nodiscard]] std::uint64_t number() const;  // by the realm's own clock; the first is 1
   [[nodiscard]] std::uint64_t ticks() const;   // how many it stands for, in a divided realm
   [[nodiscard]] double seconds() const;        // how much time it stands for
@@ -93,6 +93,10 @@ class Tick {
   }
 
  private:
+  friend struct detail::Inside;
+
+  explicit Tick(detail::Turn& turn) : turn_(&turn) {}
+
   [[nodiscard]] const Entities& reading(const Type& type) const;
   [[nodiscard]] detail::Directory directory(const Type& type) const;
   [[nodiscard]] const void* get(Entity entity, const Type& type) const;
@@ -104,11 +108,13 @@ class Tick {
   detail::Turn* turn_;
 };
 
+namespace detail {
 #ifdef NDEBUG
 constexpr bool debug_build = false;
 #else
 constexpr bool debug_build = true;
 #endif
+}  // namespace detail
 
 struct System {
   std::string name;
@@ -122,7 +128,8 @@ struct System {
   bool full_rate = false;  // it runs in every tick even where the realm is divided
   bool spatial = false;    // it searches Tick::space(), and so reads position
   std::function<void(Tick&)> run;
-  bool guarded = debug_build;  // whether to throw an Error at any use that was not declared
+  // Whether to throw an Error at any use that was not declared. By default, unless NDEBUG is set.
+  bool guarded = detail::debug_build;
 };
 
 }  // namespace corrie

@@ -3,7 +3,8 @@
 //   const corrie::EntityTable hurt(world, {.with = {"position"}, .where = "health.current < 10"});
 //   for (std::size_t at = 0; at < hurt.size(); ++at) std::cout << to_json(hurt.row(at)) << '\n';
 //
-// It shares the entities as they were when it was made, and no later change reaches it.
+// It shares the entities as they were when it was made, and no later change reaches it. To make
+// one costs a visit to each entity, and a row is turned into Values only when it is asked for.
 #pragma once
 
 #include <cstddef>
@@ -19,7 +20,7 @@ namespace corrie {
 
 class World;
 
-struct Selection {
+struct EntityFilter {
   std::vector<std::string> with;  // components and invariants that a row must have
   std::string where;              // a condition that it must meet
   std::string realm;              // by default, every realm
@@ -27,7 +28,7 @@ struct Selection {
 
 class EntityTable {
  public:
-  explicit EntityTable(const World& world, const Selection& selection = {});
+  explicit EntityTable(const World& world, const EntityFilter& selection = {});
 
   // Rows are in order of id.
   [[nodiscard]] std::size_t size() const { return rows_.size(); }

@@ -4,6 +4,9 @@
 //   Value fill = {{"op", "fill"}, {"box", Box{{0, 0, 0}, {8, 1, 8}}}, {"material", "rock"}};
 //   Value tune = {{"op", "tune"}, {"values", {{"gravity", 9.8}}}};
 //   Value both = Value::array({fill, tune});
+//
+// A copy is deep, and a table is searched from its start. A pointer into a value is good until the
+// table or the array that holds it changes.
 #pragma once
 
 #include <concepts>
@@ -21,7 +24,7 @@
 namespace corrie {
 
 // Where a value was written. A value made in code has no file, and line 0 means no line.
-struct Place {
+struct SourcePlace {
   std::shared_ptr<const std::string> file;
   int line = 0;
 };
@@ -66,15 +69,15 @@ class Value {
   // Adds the key if it is absent. A value that is not a table first becomes an empty one.
   Value& operator[](std::string_view key);
 
-  [[nodiscard]] const Place& place() const { return place_; }
-  void set_place(Place place) { place_ = std::move(place); }
+  [[nodiscard]] const SourcePlace& place() const { return place_; }
+  void set_place(SourcePlace place) { place_ = std::move(place); }
 
   // Places are not compared. Nor is an integer equal to a double.
   friend bool operator==(const Value& a, const Value& b);
 
  private:
   std::variant<std::monostate, bool, std::int64_t, double, std::string, Array, Table> data_;
-  Place place_;
+  SourcePlace place_;
 };
 
 struct Value::Member {
@@ -96,7 +99,7 @@ Value::Value(T whole) {
 }
 
 // "valley.toml:14", or as much of that as is known.
-std::string to_string(const Place& place);
+std::string to_string(const SourcePlace& place);
 
 // JSON on one line. An infinity or a NaN, which JSON lacks, becomes null.
 std::string to_json(const Value& value);

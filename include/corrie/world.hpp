@@ -1,9 +1,11 @@
 // A world: materials and flavours, and realms of voxels, water and entities that run tick by tick.
 // It begins with one realm, main, to which everything here refers unless it says otherwise.
 //
-// A copy is independent of its original, and shares all data with it until one of them changes.
-// Many threads may read one world, or one may change it. Bad input throws Error and changes
-// nothing.
+// A tick costs what is awake: still water, sleeping bodies and dormant realms cost nothing. A copy
+// is independent of its original, and shares all data with it until one of them changes.
+//
+// Many threads may read one world, or one may change it. A reference that it returns is good until
+// it next changes. Bad input throws Error and changes nothing.
 #pragma once
 
 #include <concepts>
@@ -19,6 +21,7 @@
 
 #include "corrie/commands.hpp"
 #include "corrie/constants.hpp"
+#include "corrie/detail/inside.hpp"
 #include "corrie/entities.hpp"
 #include "corrie/flavours.hpp"
 #include "corrie/geometry.hpp"
@@ -54,7 +57,7 @@ struct HistoryOptions {
   // In ticks; zero means never.
   std::uint64_t snapshot_every = 1000;  // a rewind runs the log from the nearest
   std::uint64_t check_every = 100;      // how closely a replay can say where it differs
-  std::size_t most_snapshots = 8;       // each holds what has changed since it was taken
+  std::size_t max_snapshots = 8;        // each holds what has changed since it was taken
 };
 
 struct LoggedCommand {
@@ -63,6 +66,10 @@ struct LoggedCommand {
 };
 
 class World;
+
+namespace detail {
+struct WorldState;
+}
 
 // It may apply other commands and change entities, and must depend on nothing but its arguments.
 using OwnCommand = std::function<void(World& world, const Value& values, const std::string& realm)>;
@@ -157,7 +164,7 @@ class World {
   // Any layer can be read as float, and those that are not real as std::int32_t.
   template <class T = std::int32_t>
     requires std::same_as<T, std::int32_t> || std::same_as<T, float>
-  [[nodiscard]] View<T> layer(Layer which, const Box& box) const {
+  [[nodiscard]] VoxelArray<T> layer(Layer which, const Box& box) const {
     return realm().layer<T>(which, box);
   }
   // Visits the voxels of the box where the layer is not zero, in a fixed order.
@@ -165,21 +172,20 @@ class World {
     realm().for_each(which, box, visit);
   }
   // Of every column, or of those under a box; at most 2^28 of them.
-  [[nodiscard]] Map map(MapLayer which) const { return map(which, bounds()); }
-  [[nodiscard]] Map map(MapLayer which, const Box& box) const { return realm().map(which, box); }
+  [[nodiscard]] ColumnMap map(MapLayer which) const { return map(which, bounds()); }
+  [[nodiscard]] ColumnMap map(MapLayer which, const Box& box) const {
+    return realm().map(which, box);
+  }
 
   // The bytes that a layer stores. Those that are worked out from others store none.
   [[nodiscard]] std::size_t memory(Layer which) const { return realm().memory(which); }
   // Keeps one copy of chunks that have come to be equal. It changes no value, nor the hash.
   void prune();
 
-  // For the engine's own stages.
-  struct State;
-  [[nodiscard]] const State& state() const { return *state_; }
-  [[nodiscard]] State& state() { return *state_; }
-
  private:
-  std::unique_ptr<State> state_;
+  friend struct detail::Inside;
+
+  std::unique_ptr<detail::WorldState> state_;
 };
 
 }  // namespace corrie

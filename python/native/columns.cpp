@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "core/fields.hpp"
+#include "core/inside.hpp"
 #include "corrie/error.hpp"
 
 namespace corrie::python {
@@ -24,8 +25,8 @@ void for_each_value(const Query& query, const Type& type, detail::Use use, const
             [&] { detail::touch(*cell.stamps, cell.row + row, run.now); });
     }
   };
-  query.walk(
-      std::array{detail::Term{&type, use}},
+  detail::Inside::walk(
+      query, std::array{detail::Term{&type, use}},
       [](const void* body, const detail::Run& run) {
         (*static_cast<decltype(&by_run)>(body))(run);
       },

@@ -26,7 +26,7 @@ const std::array<Order, 8> orders = {{{Deed::none},
 // To put a command into words costs much of a tick, so that is done only for a log.
 void give_order(World& world, Entity agent, const Order& order) {
   if (!world.entities().alive(agent)) return;
-  if (world.state().history.options.enabled) {
+  if (state_of(world).history.options.enabled) {
     world.apply(Act::from(agent, order));
   } else if (auto* const intent = world.entities().write<Intent>(agent)) {
     intent->order = order;
@@ -170,7 +170,7 @@ void Pastures::step(std::span<const std::int64_t> seeds, std::span<const std::in
 }
 
 void Pastures::observe(const Episode& episode, std::uint8_t* views, Gauges* gauges) const {
-  const World::State& state = episode.world.state();
+  const WorldState& state = state_of(episode.world);
   const Realm& realm = *state.realms[main_realm.index].realm;
   const Entities& entities = state.population.entities;
   std::optional<LifeBooks> made;  // a world that has just been loaded has yet to index its plants

@@ -31,7 +31,7 @@ Value realm_facts(const RealmView& realm) {
           {"materials", std::move(materials)}};
 }
 
-Value table_by_column(const World& world, const Selection& selection) {
+Value table_by_column(const World& world, const EntityFilter& selection) {
   const EntityTable table(world, selection);
   Value::Table columns;
   for (std::string& name : table.columns()) columns.push_back({std::move(name), Value::array()});
@@ -56,7 +56,7 @@ Value one_row(const World& world, const Value& which, const std::vector<std::str
                {"name", name.empty() ? Value() : Value(name)},
                {"flavour", flavour == nullptr ? Value() : Value(flavour->name)},
                {"realm", world.realm_of(entity).name()}};
-  const Symbols symbols = world.flavours().catalogue().symbols();
+  const Symbols symbols = catalogue_of(world.flavours()).symbols();
   const Schema& schema = entities.schema();
   for (const std::string_view key :
        wanted.empty() ? part_names(schema) : Names(wanted.begin(), wanted.end())) {
@@ -129,7 +129,7 @@ LayerRead read_named_layer(const RealmView& realm, const Value& request) {
 
 nb::object to_python(LayerRead read) {
   const auto convert = []<class Read>(Read& one) {
-    if constexpr (std::is_same_v<Read, Map>) {
+    if constexpr (std::is_same_v<Read, ColumnMap>) {
       return to_numpy(std::move(one.values), {std::size_t(one.rows), std::size_t(one.columns)});
     } else {
       const Int3 size = one.box().size();

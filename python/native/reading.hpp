@@ -8,7 +8,7 @@
 
 namespace corrie::python {
 
-using LayerRead = std::variant<View<std::int32_t>, View<float>, Map>;
+using LayerRead = std::variant<VoxelArray<std::int32_t>, VoxelArray<float>, ColumnMap>;
 
 // {"name", "box"}
 LayerRead read_named_layer(const RealmView& realm, const Value& request);

@@ -90,7 +90,7 @@ void add_python_system(SharedScene& self, nb::handle description, nb::object run
 // The log could not be run without it, so the history begins again.
 void remove_python_system(SharedScene& self, const std::string& name) {
   self.use([&](BuiltScene& scene) {
-    World::State& state = scene.world.state();
+    WorldState& state = state_of(scene.world);
     const Scheduler before = std::exchange(state.population.scheduler, {});
     for (const detail::Declared& each : before.systems()) {
       if (each.system.name != name) scene.world.add_system(each.system);

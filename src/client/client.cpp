@@ -24,12 +24,12 @@ std::string commands_json(const std::vector<Command>& commands) {
   return to_json(std::move(all));
 }
 
-Answer answer_from(const wire::Answer& message) {
+BatchAnswer answer_from(const wire::Answer& message) {
   const Value body = parse_json(wire::text_of(message.body()), "an answer");
   const Reader keys(body, "an answer");
   if (const auto error = keys.find("error"))
     return {message.batch(), error->string(), {}, message.status()};
-  Answer answer = {message.batch()};
+  BatchAnswer answer = {message.batch()};
   for (const Reader& result : keys["results"].items()) {
     Outcome& outcome = answer.outcomes.emplace_back();
     for (const Reader& id : result["entities"].items())
@@ -64,9 +64,10 @@ class Client::Connection {
         url_(url),
         address_(net::Address::from(url)),
         token_(options.token),
-        timeout_(options.timeout),
+        timeout_(options.timeout_seconds),
         interest_(options.interest) {
-    if (!(timeout_ > 0 && timeout_ <= 1e6)) throw Error("timeout must be above 0 and at most 1e6");
+    if (!(timeout_ > 0 && timeout_ <= 1e6))
+      throw Error("timeout_seconds must be above 0 and at most 1e6");
     if (address_.path.empty()) address_.path = "/v1/session";
     while (!connected) {
       update(timeout_);
@@ -93,7 +94,7 @@ class Client::Connection {
     return changed_;
   }
 
-  void look(const Interest& interest) {
+  void look(const AreaOfInterest& interest) {
     interest_ = interest;
     if (link_) link_->send(wire::look_message(interest));
   }
@@ -110,20 +111,20 @@ class Client::Connection {
     return batch;
   }
 
-  Answer await(std::uint64_t batch) {
+  BatchAnswer await(std::uint64_t batch) {
     while (unanswered_.contains(batch)) update(timeout_);
-    const auto found = std::ranges::find(answers, batch, &Answer::batch);
+    const auto found = std::ranges::find(answers, batch, &BatchAnswer::batch);
     if (found == answers.end()) throw Error("the answer was lost among too many others");
-    Answer answer = std::move(*found);
+    BatchAnswer answer = std::move(*found);
     answers.erase(found);
     return answer;
   }
 
   wire::Mirror mirror;
   Entity entity;
-  Permission permission = Permission::watch;
+  AccessRole role = AccessRole::watch;
   bool connected = false, paused = false;
-  std::deque<Answer> answers;
+  std::deque<BatchAnswer> answers;
   std::deque<EventRow> events;
 
  private:
@@ -156,7 +157,7 @@ class Client::Connection {
       note_contact(beat->paused());
     } else if (const auto* const welcome = message.body_as_Welcome()) {
       session_ = welcome->session();
-      permission = static_cast<Permission>(welcome->permission());
+      role = static_cast<AccessRole>(welcome->role());
       entity = Entity(welcome->entity());
     } else if (const auto* const answer = message.body_as_Answer()) {
       keep_latest(answers, answer_from(*answer));
@@ -189,7 +190,7 @@ class Client::Connection {
   net::Address address_;
   std::string token_;
   double timeout_;
-  Interest interest_;
+  AreaOfInterest interest_;
 
   std::optional<net::Link> link_;
   std::string lost_because_, ending_;  // the second is for good
@@ -223,8 +224,8 @@ Box Client::region() const {
 Entity Client::entity() const {
   return connection_->entity;
 }
-Permission Client::permission() const {
-  return connection_->permission;
+AccessRole Client::role() const {
+  return connection_->role;
 }
 bool Client::connected() const {
   return connection_->connected;
@@ -233,7 +234,7 @@ bool Client::paused() const {
   return connection_->paused;
 }
 
-void Client::look(const Interest& interest) {
+void Client::look(const AreaOfInterest& interest) {
   connection_->look(interest);
 }
 
@@ -246,12 +247,12 @@ void Client::post(const std::vector<Command>& commands) {
 }
 
 std::vector<Outcome> Client::apply(const std::vector<Command>& commands) {
-  Answer answer = connection_->await(send(commands));
+  BatchAnswer answer = connection_->await(send(commands));
   if (!answer.error.empty()) throw Error(answer.error);
   return std::move(answer.outcomes);
 }
 
-std::vector<Answer> Client::take_answers() {
+std::vector<BatchAnswer> Client::take_answers() {
   return take_all(connection_->answers);
 }
 

@@ -7,7 +7,7 @@
 namespace corrie::wire {
 namespace {
 
-Offset<Look> add_look(Builder& builder, const Interest& interest) {
+Offset<Look> add_look(Builder& builder, const AreaOfInterest& interest) {
   const Int3 at = interest.centre.value_or(Int3());
   const Point centre(at.x, at.y, at.z);
   const auto realm = builder.CreateString(interest.realm);
@@ -27,14 +27,14 @@ const Message& open(const std::string& bytes) {
   return *GetMessage(first);
 }
 
-net::Bytes join_message(const std::string& token, const Interest& interest, std::uint64_t session,
-                        std::uint64_t serial) {
+net::Bytes join_message(const std::string& token, const AreaOfInterest& interest,
+                        std::uint64_t session, std::uint64_t serial) {
   Builder builder;
   const auto look = add_look(builder, interest);
   return finish(builder, CreateJoin(builder, builder.CreateString(token), look, session, serial));
 }
 
-net::Bytes look_message(const Interest& interest) {
+net::Bytes look_message(const AreaOfInterest& interest) {
   Builder builder;
   return finish(builder, add_look(builder, interest));
 }
@@ -54,9 +54,9 @@ net::Bytes goodbye_message(int status, const std::string& reason) {
   return finish(builder, CreateGoodbye(builder, status, builder.CreateString(reason)));
 }
 
-Interest interest_in(const Look* look) {
+AreaOfInterest interest_in(const Look* look) {
   if (look == nullptr) return {};
-  Interest interest = {.follow = text_of(look->follow()), .radius = look->radius()};
+  AreaOfInterest interest = {.follow = text_of(look->follow()), .radius = look->radius()};
   if (std::string realm = text_of(look->realm()); !realm.empty()) interest.realm = std::move(realm);
   if (const Point* const at = look->centre()) interest.centre = {at->x(), at->y(), at->z()};
   return interest;

@@ -25,13 +25,13 @@ net::Bytes finish(Builder& builder, Offset<T> body) {
 // It borrows the bytes. Throws Error unless they are a sound Message with a body.
 const Message& open(const std::string& bytes);
 
-net::Bytes join_message(const std::string& token, const Interest& interest,
+net::Bytes join_message(const std::string& token, const AreaOfInterest& interest,
                         std::uint64_t session = 0, std::uint64_t serial = 0);
-net::Bytes look_message(const Interest& interest);
+net::Bytes look_message(const AreaOfInterest& interest);
 net::Bytes do_message(std::uint64_t batch, const std::string& commands);
 net::Bytes answer_message(std::uint64_t batch, int status, const std::string& body);
 net::Bytes goodbye_message(int status, const std::string& reason);
-Interest interest_in(const Look* look);
+AreaOfInterest interest_in(const Look* look);
 
 Offset<flatbuffers::Vector<std::uint8_t>> add_bytes(Builder& builder, std::string_view bytes);
 

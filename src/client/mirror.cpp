@@ -13,7 +13,7 @@ namespace corrie::wire {
 void Mirror::apply(const Update& update) {
   if (update.snapshot()) begin(update);
   expect(land_.has_value(), "coming before any snapshot");
-  World::State& state = world_.state();
+  WorldState& state = state_of(world_);
   if (update.flavours() != nullptr) {
     state.population.flavours = Flavours(world_.entities().schema(),
                                          parse_json(text_of(update.flavours()), "the flavours"));
@@ -30,8 +30,8 @@ bool Mirror::set_clocks(std::uint64_t tick, std::uint64_t realm_tick) {
   if (!land_) return false;
   const bool moved = tick != world_.tick() || realm_tick != world_.realm().tick();
   land_->set_tick(realm_tick);
-  world_.entities().store().now = detail::stamp_of(tick + 1);
-  RealmSlot& slot = world_.state().realms.write(main_realm.index);
+  store_of(world_.entities()).now = detail::stamp_of(tick + 1);
+  RealmSlot& slot = state_of(world_).realms.write(main_realm.index);
   slot.realm = make_page<Realm>(land_->realm());
   slot.pace.resumed = slot.pace.visited = slot.pace.stepped = slot.pace.watched = tick;
   return moved;

@@ -36,7 +36,7 @@ double to_number(const Value& value) {
 
 }  // namespace
 
-void fail_at(const Place& place, std::string_view message) {
+void fail_at(const SourcePlace& place, std::string_view message) {
   throw Error(place.file ? fmt::format("{}: {}", to_string(place), message) : std::string(message));
 }
 

@@ -23,7 +23,7 @@
 namespace corrie {
 
 // Throws an Error of the place, if there is one, and the message.
-[[noreturn]] void fail_at(const Place& place, std::string_view message);
+[[noreturn]] void fail_at(const SourcePlace& place, std::string_view message);
 
 class Reader {
  public:
@@ -76,7 +76,7 @@ class Reader {
   [[nodiscard]] Reader member(std::string_view key, const Value& value) const;
 
   const Value* value_;
-  const Place* place_;  // the value's own, or else that of the nearest ancestor with one
+  const SourcePlace* place_;  // the value's own, or else that of the nearest ancestor with one
   std::string name_, key_, parent_;
 };
 

@@ -84,7 +84,7 @@ bool operator==(const Value& a, const Value& b) {
   return a.data_ == b.data_;
 }
 
-std::string to_string(const Place& place) {
+std::string to_string(const SourcePlace& place) {
   if (!place.file) return {};
   return place.line > 0 ? fmt::format("{}:{}", *place.file, place.line) : *place.file;
 }

@@ -1,4 +1,4 @@
-#include "corrie/effects.hpp"
+#include "corrie/render.hpp"
 
 #include <fmt/core.h>
 

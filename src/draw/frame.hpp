@@ -7,7 +7,7 @@
 
 #include <optional>
 
-#include "corrie/effects.hpp"
+#include "corrie/render.hpp"
 #include "gpu/device.hpp"
 #include "mesh/model.hpp"
 

@@ -22,8 +22,8 @@ class Query::Walk {
  public:
   Walk(const Query& query, std::span<const Term> parameters, Visitor visit, const void* context)
       : query_(&query),
-        store_(&query.entities_->store()),
-        writable_(query.writable_ != nullptr ? &query.writable_->store() : nullptr),
+        store_(&store_of(*query.entities_)),
+        writable_(query.writable_ != nullptr ? &store_of(*query.writable_) : nullptr),
         now_(query.turn_ != nullptr ? query.turn_->now : store_->now),
         visit_(visit),
         context_(context),
@@ -326,7 +326,7 @@ Query::Query(const Entities& entities, Entities* writable, Turn* turn)
     : entities_(&entities),
       writable_(writable),
       turn_(turn),
-      since_(turn != nullptr ? turn->since : stamp_of(entities.store().tick() - 1)) {
+      since_(turn != nullptr ? turn->since : stamp_of(store_of(entities).tick() - 1)) {
   if (turn != nullptr) realm_ = turn->visit->realm.index;
 }
 
@@ -342,7 +342,7 @@ Query& Query::since(std::uint64_t tick) {
 }
 
 Query& Query::in(RealmIndex realm) {
-  entities_->store().require_realm(realm);
+  store_of(*entities_).require_realm(realm);
   if (turn_ != nullptr && realm != turn_->visit->realm.index) {
     throw Error(fmt::format("system {} can query only the realm that it is running in",
                             quote(turn_->declared->system.name)));
@@ -352,7 +352,7 @@ Query& Query::in(RealmIndex realm) {
 }
 
 Query& Query::in(RealmId realm) {
-  entities_->store().require_realm(realm);
+  store_of(*entities_).require_realm(realm);
   return in(realm.index);
 }
 

@@ -27,7 +27,7 @@ void redirect(const Type& type, void* value, const Copies& copies) {
 }
 
 Entity copy_one(Entities& entities, Entity original, RealmIndex to) {
-  detail::Store& store = entities.store();
+  detail::Store& store = store_of(entities);
   const detail::Location at = *store.tables.ids().find(original);
   const detail::Chunk& chunk = store.tables.chunk(at.chunk);
   std::vector<const void*> values;

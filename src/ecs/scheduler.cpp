@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/failures.hpp"
+#include "core/inside.hpp"
 #include "core/random.hpp"
 #include "core/text.hpp"
 #include "corrie/error.hpp"
@@ -28,9 +29,9 @@ Declared declare(System system, const Schema& schema) {
   bool writes_sparse = false;
   try {
     for (const int tier : system.tiers) {
-      if (tier < 0 || tier >= SpatialGrid::most_tiers) {
+      if (tier < 0 || tier >= SpatialGrid::max_tiers) {
         throw Error(fmt::format("tiers run from 0 to {}, so there is no tier {}",
-                                SpatialGrid::most_tiers - 1, tier));
+                                SpatialGrid::max_tiers - 1, tier));
       }
       tier_bits |= 1U << tier;
     }
@@ -184,7 +185,7 @@ void Scheduler::require_complete() const {
 
 void Scheduler::run(Entities& entities, std::span<const Visit> visits, Deferred& later) {
   require_complete();
-  detail::Store& store = entities.store();
+  detail::Store& store = store_of(entities);
   if (store.walks != 0) throw Error("a tick cannot begin during a query, or during another tick");
   for (const Visit& visit : visits) {
     const std::uint64_t last_visit = visit.paced.since.value_or(store.tick() - 1);
@@ -221,7 +222,7 @@ detail::Stamp Scheduler::stamp_in(std::uint64_t tick, std::size_t place) const {
 }
 
 void Scheduler::run_realm(Entities& entities, const Visit& visit, Deferred& later) const {
-  detail::Store& store = entities.store();
+  detail::Store& store = store_of(entities);
   detail::RealmRecord& realm = store.realms[visit.realm.index];
   const std::uint64_t tick = store.tick();
   const std::uint64_t clock = visit.clock.value_or(tick);
@@ -253,7 +254,7 @@ void Scheduler::run_realm(Entities& entities, const Visit& visit, Deferred& late
     const std::exception_ptr failure =
         first_failure(store.jobs, wave.size(), 1, [&](std::size_t member) {
           Turn& turn = turns[wave[member]];
-          Tick view(turn);
+          auto view = detail::Inside::make<Tick>(turn);
           if (turn.ticks > 0) turn.declared->system.run(view);
         });
     if (failure) std::rethrow_exception(failure);
@@ -263,7 +264,7 @@ void Scheduler::run_realm(Entities& entities, const Visit& visit, Deferred& late
 }
 
 void fence(Entities& entities, Deferred& later) {
-  detail::Store& store = entities.store();
+  detail::Store& store = store_of(entities);
   const std::uint64_t tick = store.tick();
   store.now = detail::stamp_of(tick, detail::fence_step);
   std::exception_ptr failure;

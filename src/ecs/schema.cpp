@@ -162,7 +162,7 @@ void Schema::define(TypePtr type, Role role) {
   check_description(*type);
   const std::uint64_t key = Hasher().add_all(name).result();
   definitions_.push_back(
-      {std::move(type), role, static_cast<std::uint32_t>(definitions_.size()), key});
+      {{key}, std::move(type), role, static_cast<std::uint32_t>(definitions_.size())});
   rebuild_buckets();
 }
 

@@ -296,7 +296,7 @@ class detail::Snapshot {
 };
 
 std::string save_entities(const Entities& entities, KeepPage keep) {
-  const detail::Store& store = entities.store();
+  const detail::Store& store = store_of(entities);
   stored::Index index = {store.now};
   for (const Definition& kind : store.schema->definitions()) {
     index.kinds.push_back({kind.name(), static_cast<std::uint8_t>(kind.role),
@@ -323,7 +323,7 @@ Entities load_entities(std::string_view index, FetchPage fetch, const Schema& sc
   const std::vector<Match> kinds = match_all(kept.kinds, whole);
 
   Entities entities(whole, threads);
-  detail::Store& store = entities.store();
+  detail::Store& store = store_of(entities);
   store.now = kept.now;
   detail::Snapshot::load_slots(store.tables, kept, fetch);
   for (const stored::Rows& rows : kept.chunks) {
@@ -344,7 +344,7 @@ Entities load_entities(std::string_view index, FetchPage fetch, const Schema& sc
 }
 
 void adopt(Entities& entities, Entity entity, std::span<const Entities::Part> parts) {
-  detail::Snapshot::offer(entities.store().tables, entity);
+  detail::Snapshot::offer(store_of(entities).tables, entity);
   entities.spawn_into({&entity, 1}, 0, parts);
 }
 

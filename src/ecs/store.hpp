@@ -9,6 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "core/inside.hpp"
 #include "core/jobs.hpp"
 #include "core/page.hpp"
 #include "corrie/entities.hpp"
@@ -109,3 +110,14 @@ class Hold {
 };
 
 }  // namespace corrie::detail
+
+namespace corrie {
+
+inline detail::Store& store_of(Entities& entities) {
+  return detail::Inside::store(entities);
+}
+inline const detail::Store& store_of(const Entities& entities) {
+  return detail::Inside::store(entities);
+}
+
+}  // namespace corrie

@@ -92,7 +92,7 @@ void Tick::teleport(Deferred& later, Entity entity, RealmId to,
 
 const Entities& Tick::reading(const Type& type) const {
   if (turn_->declared->system.guarded) {
-    turn_->require(turn_->entities->store().component(type), Access::read);
+    turn_->require(store_of(*turn_->entities).component(type), Access::read);
   }
   return *turn_->entities;
 }
@@ -101,8 +101,9 @@ const Entities& Tick::reading(const Type& type) const {
 detail::Directory Tick::directory(const Type& type) const {
   const Entities& entities = reading(type);
   if (entities.size(realm()) == entities.size()) return entities.directory(type);
-  return {
-      .entities = &entities, .type = entities.store().component(type).type.get(), .realm = realm()};
+  return {.entities = &entities,
+          .type = store_of(entities).component(type).type.get(),
+          .realm = realm()};
 }
 
 const void* Tick::get(Entity entity, const Type& type) const {
@@ -112,7 +113,7 @@ const void* Tick::get(Entity entity, const Type& type) const {
 
 void* Tick::write(Entity entity, const Type& type) {
   Sharing::forbid(*turn_, "calls write()", "it can write only through its own parameters");
-  detail::Store& store = turn_->entities->store();
+  detail::Store& store = store_of(*turn_->entities);
   const Definition& component = store.component(type);
   turn_->require(component, Access::write);
   return alive(entity) ? store.write(entity, component, turn_->now) : nullptr;
@@ -120,7 +121,7 @@ void* Tick::write(Entity entity, const Type& type) {
 
 void Tick::send(const Type& type, const void* event) {
   Sharing::forbid(*turn_, "sends an event", "take a corrie::Deferred& and send it there");
-  const Definition& kind = turn_->entities->store().event(type);
+  const Definition& kind = store_of(*turn_->entities).event(type);
   turn_->require(kind, Access::write);
   std::vector<Turn::Outbox>& outboxes = turn_->outboxes;
   auto outbox = std::ranges::find(outboxes, &kind, &Turn::Outbox::kind);
@@ -130,7 +131,7 @@ void Tick::send(const Type& type, const void* event) {
 
 void Tick::announce(const Type& type, const void* event) {
   send(type, event);
-  const Definition* const kind = &turn_->entities->store().event(type);
+  const Definition* const kind = &store_of(*turn_->entities).event(type);
   later().call([kind, copy = make_boxed(kind->type, event), from = realm(),
                 host = turn_->visit->host](Entities& entities) {
     for (const RealmIndex to : host->listeners(from)) entities.send(*kind->type, copy.get(), to);
@@ -138,7 +139,7 @@ void Tick::announce(const Type& type, const void* event) {
 }
 
 std::pair<const void*, std::size_t> Tick::events(const Type& type) const {
-  const detail::Store& store = turn_->entities->store();
+  const detail::Store& store = store_of(*turn_->entities);
   const Definition& kind = store.event(type);
   turn_->require(kind, Access::read);
   return store.realms[realm()].events.between(kind, turn_->since, turn_->now);

@@ -24,7 +24,7 @@ struct Declared {
   bool writes_sparse = false;
 
   [[nodiscard]] bool wants_tier(std::int32_t tier) const {
-    return tier >= 0 && tier < SpatialGrid::most_tiers && (tier_bits >> tier & 1) != 0;
+    return tier >= 0 && tier < SpatialGrid::max_tiers && (tier_bits >> tier & 1) != 0;
   }
 
   [[nodiscard]] Access access_to(std::size_t id) const {

@@ -13,7 +13,7 @@ Box CutPlane::removed(const Box& realm) const {
 }
 
 World cut_away(World world, RealmId realm, const CutPlane& plane) {
-  World::State& state = world.state();
+  WorldState& state = state_of(world);
   Realm& land = state.realms.write(realm.index).realm.write();
   const Box removed = plane.removed(land.terrain().bounds());
   const auto remove = [&](const Box& box) {

@@ -162,9 +162,9 @@ World open_editor(World world, EditorOptions options) {
   options.scene.schema = world.entities().schema();
   for (const auto& [name, run] : options.scene.commands) world.define_command(name, run);
   for (const System& system : options.systems) world.add_system(system);
-  options.scene.commands = world.state().own_commands;
+  options.scene.commands = state_of(world).own_commands;
   options.systems.clear();
-  for (const auto& known : world.state().population.scheduler.systems())
+  for (const auto& known : state_of(world).population.scheduler.systems())
     options.systems.push_back(known.system);
   return editor::run_editor(std::make_unique<editor::Project>(std::move(world), editor::Source(),
                                                               options, editor::recovery_folder()),

@@ -41,7 +41,7 @@ class OverlayPainter {
   OverlayPainter(const World& world, RealmId id, bool by_day, const Capture& truth)
       : world_(world),
         realm_(world.realm(id)),
-        land_(*world.state().realms.at(id).realm),
+        land_(*state_of(world).realms.at(id).realm),
         by_day_(by_day),
         truth_(truth),
         values_(truth.depth.size(), no_value) {}
@@ -98,7 +98,7 @@ class OverlayPainter {
   }
 
   void flow() {
-    const Setting setting = land_.setting(world_.state().jobs);
+    const Setting setting = land_.setting(state_of(world_).jobs);
     std::map<Int3, Current> currents;
     sample(0.02, [&](Int3 at) {
       const auto [known, is_new] = currents.try_emplace(at);

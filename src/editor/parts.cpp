@@ -18,7 +18,7 @@ Value::Array left_out_by(const Flavours& flavours, FlavourId flavour) {
 }
 
 // From its position down to its lowest point.
-double depth_of(const Geometry& shape) {
+double depth_of(const ColliderGeometry& shape) {
   if (shape.shape == ShapeKind::box) return shape.size.y / 2;
   if (shape.shape == ShapeKind::sphere) return shape.radius;
   if (shape.shape == ShapeKind::capsule) return shape.height / 2;
@@ -77,7 +77,7 @@ Value table_with(std::string_view path, Value value) {
 }
 
 Value value_of(const World& world, const Type& type, const void* value) {
-  return to_value(type, value, world.flavours().catalogue().symbols());
+  return to_value(type, value, catalogue_of(world.flavours()).symbols());
 }
 
 Value default_of(const World& world, const TypePtr& type) {
@@ -101,7 +101,7 @@ Value own_values_of(const World& world, Entity entity) {
       if (!world.entities().alive(Entity(*id.get_if<std::int64_t>()))) id = 0;
     });
     const Part* const initial =
-        flavour ? world.flavours().catalogue()[flavour].parts.find(part.id) : nullptr;
+        flavour ? catalogue_of(world.flavours())[flavour].parts.find(part.id) : nullptr;
     if (initial == nullptr || part.constructor ||
         value != value_of(world, *part.type, initial->value.get())) {
       values[part.name()] = std::move(value);

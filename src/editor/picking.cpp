@@ -52,7 +52,7 @@ std::optional<Pick> pick_anything(const World& world, RealmId realm, const Ray& 
   const double voxel = view.voxel_size();
   // A server's mirror has no bodies for a ray to meet.
   Query others = view.query();
-  if (world.state().realms.at(realm).realm->bodies()) others.without<BodyState>();
+  if (state_of(world).realms.at(realm).realm->bodies()) others.without<BodyState>();
   others.each(
       [&](Entity entity, const Position& position, const Transit* transit, const Growth* growth) {
         Vec3 middle = transit != nullptr ? transit->shown_at(position, voxel) : Vec3(position);

@@ -20,7 +20,7 @@ std::vector<std::string> Remote::listen() {
     ending_ = error.what();
   }
   static_cast<void>(client_.take_events());
-  for (Answer& answer : client_.take_answers()) {
+  for (BatchAnswer& answer : client_.take_answers()) {
     if (!answer.error.empty()) refusals.push_back(std::move(answer.error));
   }
   return refusals;
@@ -36,7 +36,7 @@ Visit Remote::visit() const {
           client_.region(),
           client_.connected() && ending_.empty(),
           client_.paused(),
-          client_.permission() == Permission::admin,
+          client_.role() == AccessRole::admin,
           ending_};
 }
 
@@ -70,7 +70,7 @@ void Remote::enter(const std::string& realm) {
   shared_.reset();
   client_.look({.realm = realm});
   client_.apply({});
-  for (const Answer& answer : client_.take_answers()) {
+  for (const BatchAnswer& answer : client_.take_answers()) {
     if (answer.batch == 0 && !answer.error.empty()) throw Error(answer.error);
   }
 }

@@ -87,7 +87,7 @@ class SceneWriter {
   }
 
   void add_realm(const RealmView& realm) {
-    const Charter& charter = *world_.state().realms.at(realm.id()).charter;
+    const Charter& charter = *state_of(world_).realms.at(realm.id()).charter;
     const bool is_main = realm.id() == main_realm;
     Value keys = Value::table();
     if (realm.size() != Int3{}) keys = {{"size", realm.size()}, {"voxel_size", realm.voxel_size()}};
@@ -173,8 +173,8 @@ class SceneWriter {
 
   // Sources are known by number, so that the spelling of their names stays out of the hash.
   [[nodiscard]] std::string source_called(const std::string& number) const {
-    if (!world_.state().source_numbers) return number;
-    for (const auto& [name, known] : *world_.state().source_numbers) {
+    if (!state_of(world_).source_numbers) return number;
+    for (const auto& [name, known] : *state_of(world_).source_numbers) {
       if (std::to_string(known) == number) return name;
     }
     return number;
@@ -190,7 +190,7 @@ class SceneWriter {
   }
 
   void add_contents(const RealmView& realm) {
-    const Realm& land = *world_.state().realms.at(realm.id()).realm;
+    const Realm& land = *state_of(world_).realms.at(realm.id()).realm;
     if (land.terrain().solid_voxels() > 0 || realm.water_ledger().liquid > 0) {
       const fs::path voxels = free_file();
       write_vdb(realm, std::array{Layer::material, Layer::solid, Layer::water}, voxels);
@@ -269,7 +269,7 @@ class SceneWriter {
     Value::Array names;
     const FlavourId flavour = flavour_of(world_, entity);
     if (!flavour) return names;
-    for (const Part& part : world_.flavours().catalogue()[flavour].parts) {
+    for (const Part& part : catalogue_of(world_.flavours())[flavour].parts) {
       if (part.invariant || part.implied) continue;
       if (world_.entities().get(entity, *part.type) == nullptr) names.emplace_back(part.type->name);
     }
@@ -284,7 +284,7 @@ class SceneWriter {
   }
 
   void gather_what_waits() {
-    for (const auto& [tick, entry] : world_.state().schedule.entries()) {
+    for (const auto& [tick, entry] : state_of(world_).schedule.entries()) {
       Command later = {entry.action, tick - world_.tick(), entry.realm};
       std::visit(
           [&](auto& action) {

@@ -80,7 +80,7 @@ void use_placer(Desk& desk, bool clicked) {
 void show_bare_floor(const Desk& desk) {
   const RealmView realm = desk.realm();
   if (realm.streams() ||
-      desk.world().state().realms.at(realm.id()).realm->terrain().solid_voxels() > 0)
+      state_of(desk.world()).realms.at(realm.id()).realm->terrain().solid_voxels() > 0)
     return;
   const Vec3 size = real(realm.size()) * realm.voxel_size();
   const double step = round_step_below(size == Vec3() ? desk.stage.camera.distance / 5

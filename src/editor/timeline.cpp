@@ -9,7 +9,7 @@ namespace corrie::editor {
 namespace {
 
 bool has_snapshot_between(const World& world, std::uint64_t after, std::uint64_t until) {
-  return std::ranges::any_of(world.state().history.snapshots, [&](const auto& snapshot) {
+  return std::ranges::any_of(state_of(world).history.snapshots, [&](const auto& snapshot) {
     return snapshot->tick() > after && snapshot->tick() <= until;
   });
 }
@@ -30,8 +30,8 @@ std::size_t moments_affordable(const World& world) {
 
 // Scrubbing runs the log from the nearest snapshot, so there are more than a game would keep.
 Timeline::Timeline(World world) : now_(std::move(world)), tips_(1) {
-  now_.keep_history({.snapshot_every = 40,
-                     .most_snapshots = std::min<std::size_t>(moments_affordable(now_), 32)});
+  now_.keep_history(
+      {.snapshot_every = 40, .max_snapshots = std::min<std::size_t>(moments_affordable(now_), 32)});
   const std::uint64_t first = now_.earliest_tick();
   branches_.push_back({.first = first, .parted = first, .last = now_.tick()});
 }
@@ -136,7 +136,7 @@ void Timeline::return_to_tip() {
 // The world's own log is the start of the tip's, so its length says what has been done.
 void Timeline::redo_what_is_due() {
   if (!log_) log_ = std::make_shared<const std::vector<LoggedCommand>>(tips_[current_]->log());
-  for (std::size_t done = now_.state().history.log.commands();
+  for (std::size_t done = state_of(now_).history.log.commands();
        done < log_->size() && (*log_)[done].tick <= now_.tick(); ++done) {
     now_.apply(Command::from((*log_)[done].command));
   }

@@ -63,7 +63,7 @@ class Easel {
       picture.shown = is_made ? last->shown
                               : std::make_shared<const World>(
                                     cut_away(*outlook.world, picture.realm, *outlook.cut));
-      const Terrain& whole = outlook.world->state().realms.at(picture.realm).realm->terrain();
+      const Terrain& whole = state_of(*outlook.world).realms.at(picture.realm).realm->terrain();
       shot.terrain = mesh::style_for(whole, shot.terrain);
     }
     if (outlook.cut || outlook.overlay != Overlay::none) {
@@ -81,7 +81,7 @@ class Easel {
 
  private:
   void annotate(Picture& picture, Shot shot) {
-    const Terrain& terrain = picture.shown->state().realms.at(picture.realm).realm->terrain();
+    const Terrain& terrain = state_of(*picture.shown).realms.at(picture.realm).realm->terrain();
     shot.terrain = mesh::style_for(terrain, shot.terrain);
     picture.annotation = paint_overlay(picture.outlook.overlay, *picture.outlook.world,
                                        picture.realm, shot.hour.has_value(),

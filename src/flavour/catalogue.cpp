@@ -24,7 +24,7 @@ class Flattening {
       for (auto at = line.rbegin(); at != line.rend(); ++at) flatten(*at);
     }
     lay_out_columns();
-    return Flavours(std::move(made_));
+    return detail::Inside::make<Flavours>(std::move(made_));
   }
 
  private:
@@ -36,7 +36,7 @@ class Flattening {
 
   void number() {
     for (const Draft& draft : *drafts_) {
-      const Place& place = draft.definition.place();
+      const SourcePlace& place = draft.definition.place();
       if (draft.name.empty()) fail_at(place, "a flavour needs a name");
       const FlavourId id = {static_cast<std::uint32_t>(made_->ids.size() + 1)};
       if (!made_->ids.emplace(draft.name, id).second) {

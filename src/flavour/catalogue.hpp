@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "core/inside.hpp"
 #include "core/page.hpp"
 #include "corrie/flavours.hpp"
 #include "flavour/parts.hpp"
@@ -59,3 +60,11 @@ Flavours flatten(const Schema& schema, const std::vector<Draft>& drafts);
 std::string heading_of(std::string_view name);
 
 }  // namespace corrie::detail
+
+namespace corrie {
+
+inline const detail::Catalogue& catalogue_of(const Flavours& flavours) {
+  return detail::Inside::catalogue(flavours);
+}
+
+}  // namespace corrie

@@ -75,7 +75,7 @@ std::vector<std::string> users_of(const Flavours& flavours, FlavourId id,
     return refers(type, value, id.number, id.number);
   };
   std::vector<std::string> users;
-  for (const auto& other : flavours.catalogue().flavours) {
+  for (const auto& other : catalogue_of(flavours).flavours) {
     if (other->name == flavours.name(id)) continue;
     if (other->base == id) {
       users.push_back("the base of flavour " + quote(other->name));
@@ -92,7 +92,7 @@ std::vector<std::string> users_of(const Flavours& flavours, FlavourId id,
     const std::string who = "entity " + (name.empty() ? std::to_string(entity.id()) : quote(name));
     users.push_back(held.type == type_of<FlavourId>() ? who : quote(held.name()) + " of " + who);
   });
-  for (const detail::RealmRecord& realm : entities.store().realms) {
+  for (const detail::RealmRecord& realm : store_of(entities).realms) {
     realm.events.for_each([&](const Type& type, const void* event, detail::Stamp /*sent*/) {
       if (uses(type, event)) users.push_back("an event " + quote(type.name));
     });
@@ -110,7 +110,7 @@ void renumber_after(FlavourId gone, Entities& entities) {
   for_each_holder(entities, [&](const Definition& held, Entity entity, const void* value) {
     if (refers(*held.type, value, gone.number, UINT32_MAX)) holders.emplace_back(&held, entity);
   });
-  detail::Store& store = entities.store();
+  detail::Store& store = store_of(entities);
   for (const auto& [held, entity] : holders) {
     const auto [column, row] = store.find_writable(entity, *held);
     renumber(*held->type, column->values.at(row));
@@ -124,7 +124,7 @@ void renumber_after(FlavourId gone, Entities& entities) {
 
 Flavours with_new(const Flavours& flavours, const Schema& schema, std::string name,
                   Value definition) {
-  std::vector<Draft> drafts = flavours.catalogue().drafts();
+  std::vector<Draft> drafts = catalogue_of(flavours).drafts();
   drafts.push_back({std::move(name), std::move(definition)});
   return flatten(schema, drafts);
 }
@@ -133,7 +133,7 @@ Flavours with_copy(const Flavours& flavours, const Schema& schema, FlavourId ori
                    std::string name) {
   Value definition = flavours.definition(original);
   definition.set_place({});
-  std::vector<Draft> drafts = flavours.catalogue().drafts();
+  std::vector<Draft> drafts = catalogue_of(flavours).drafts();
   drafts.push_back({std::move(name), std::move(definition), drafts[original.number - 1].former});
   return flatten(schema, drafts);
 }
@@ -141,7 +141,7 @@ Flavours with_copy(const Flavours& flavours, const Schema& schema, FlavourId ori
 Flavours with_changes(const Flavours& flavours, const Schema& schema, FlavourId flavour,
                       const Value& values, std::span<const std::string> unset) {
   const std::string heading = detail::heading_of(flavours.name(flavour));
-  std::vector<Draft> drafts = flavours.catalogue().drafts();
+  std::vector<Draft> drafts = catalogue_of(flavours).drafts();
   Draft& draft = drafts[flavour.number - 1];
   draft.unchanged = false;
   draft.definition.set_place(values.place());
@@ -173,7 +173,7 @@ Flavours without(const Flavours& flavours, FlavourId flavour, Entities& entities
                             quote(flavours.name(flavour)), fmt::join(users, ", "),
                             more > 0 ? fmt::format(" and {} more", more) : ""));
   }
-  std::vector<Draft> drafts = flavours.catalogue().drafts();
+  std::vector<Draft> drafts = catalogue_of(flavours).drafts();
   drafts.erase(drafts.begin() + flavour.number - 1);
   for (Draft& draft : drafts) draft.unchanged = false;
   Flavours rest = flatten(entities.schema(), drafts);

@@ -46,7 +46,7 @@ void Parts::read(const Definition& definition, const Reader& given, const Symbol
   put({definition, value});
 }
 
-void Parts::complete(const Schema& schema, const Place& place, std::string_view subject) {
+void Parts::complete(const Schema& schema, const SourcePlace& place, std::string_view subject) {
   const std::span<const Definition> definitions = schema.definitions();
   std::vector<std::uint32_t> causes;
   causes.reserve(all_.size());

@@ -43,7 +43,7 @@ class Parts {
   // Lays the given fields over that part's value, or else over its type's default.
   void read(const Definition& definition, const Reader& given, const Symbols& symbols);
   // Adds what is implied, and throws an Error about `subject` if a guard is broken.
-  void complete(const Schema& schema, const Place& place, std::string_view subject);
+  void complete(const Schema& schema, const SourcePlace& place, std::string_view subject);
 
   [[nodiscard]] auto begin() const { return all_.begin(); }
   [[nodiscard]] auto end() const { return all_.end(); }

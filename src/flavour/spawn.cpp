@@ -22,7 +22,7 @@ Part flavour_part(const Schema& schema, FlavourId flavour) {
 
 // Every entity of a flavour is somewhere: at the origin, for want of any other place.
 Parts initial_parts(const Schema& schema, const Flavours& flavours, FlavourId flavour) {
-  Parts parts = flavour ? flavours.catalogue()[flavour].parts : Parts();
+  Parts parts = flavour ? catalogue_of(flavours)[flavour].parts : Parts();
   if (flavour) parts.put(flavour_part(schema, flavour));
   const Definition& position = schema[*type_of<Position>()];
   if (parts.find(position.id) == nullptr) parts.put({position, make_boxed(position.type)});
@@ -33,7 +33,7 @@ Parts initial_parts(const Schema& schema, const Flavours& flavours, FlavourId fl
 class Constructors {
  public:
   Constructors(Entities& entities, RealmIndex realm, FlavourId flavour, const Parts& parts)
-      : schema_(&entities.schema()), realm_(&entities.store().realm(realm)), flavour_(flavour) {
+      : schema_(&entities.schema()), realm_(&store_of(entities).realm(realm)), flavour_(flavour) {
     if (const Part* const at = parts.find((*schema_)[*type_of<Position>()].id)) {
       position_ = *static_cast<const Position*>(at->value.get());
     }
@@ -94,8 +94,8 @@ void swap_flavour(Parts& parts, const Schema& schema, const Flavours& flavours, 
     return part.type == type_of<Position>() || part.type == type_of<Rotation>();
   };
   const Parts none;
-  const Parts& next = to ? flavours.catalogue()[to].parts : none;
-  for (const Part& part : from ? flavours.catalogue()[from].parts : none) {
+  const Parts& next = to ? catalogue_of(flavours)[to].parts : none;
+  for (const Part& part : from ? catalogue_of(flavours)[from].parts : none) {
     if (next.find(part.id) == nullptr && !is_pose(part)) parts.erase(part.id);
   }
   for (const Part& part : next) {
@@ -155,7 +155,7 @@ void Flavours::spawn_into(Entities& entities, std::span<Entity> made, RealmIndex
   Parts parts = initial_parts(schema, *this, flavour);
   std::vector<std::uint32_t> given;
   for (const Entities::Part& component : components) {
-    const Definition& definition = entities.store().component(*component.type);
+    const Definition& definition = store_of(entities).component(*component.type);
     parts.put(component.value != nullptr ? borrowed(definition, component.value)
                                          : Part(definition, make_boxed(definition.type)));
     given.push_back(definition.id);
@@ -198,7 +198,7 @@ void amend(Entities& entities, const Flavours& flavours, Entity entity, const Am
   Parts parts = before;
   if (amendment.flavour) swap_flavour(parts, schema, flavours, from, to, amendment.keep_values);
   std::vector<std::uint32_t> fresh;  // those that hold the new flavour's initial value
-  for (const Part& part : to ? flavours.catalogue()[to].parts : Parts()) {
+  for (const Part& part : to ? catalogue_of(flavours)[to].parts : Parts()) {
     const Part* const own = parts.find(part.id);
     if (own != nullptr && own->value == part.value) fresh.push_back(part.id);
     if (part.invariant || (own == nullptr && values.has(part.id))) parts.put(part);

@@ -20,12 +20,12 @@ class Overrides {
   // Lays them over the parts, or just those that have a constructor.
   void lay_over(Parts& parts, bool constructed_only = false) const;
   [[nodiscard]] bool has(std::uint32_t id) const;
-  [[nodiscard]] const Place& place() const { return place_; }
+  [[nodiscard]] const SourcePlace& place() const { return place_; }
 
  private:
   std::vector<std::pair<const Definition*, Reader>> given_;
   Symbols symbols_;
-  Place place_;
+  SourcePlace place_;
 };
 
 // The flavour may be null.

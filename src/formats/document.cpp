@@ -59,7 +59,7 @@ Value parse_loosely(std::string_view text, const std::string& name) {
   }
 }
 
-void place_all(Value& value, const Place& place) {
+void place_all(Value& value, const SourcePlace& place) {
   value.set_place(place);
   if (auto* items = value.get_if<Value::Array>()) {
     for (Value& item : *items) place_all(item, place);

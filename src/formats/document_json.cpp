@@ -23,7 +23,7 @@ class CountingIterator {
   using pointer = const char*;
   using reference = const char&;
 
-  CountingIterator(const char* at, Place& place) : at_(at), place_(&place) {}
+  CountingIterator(const char* at, SourcePlace& place) : at_(at), place_(&place) {}
 
   reference operator*() const { return *at_; }
   CountingIterator& operator++() {
@@ -35,13 +35,13 @@ class CountingIterator {
 
  private:
   const char* at_;
-  Place* place_;
+  SourcePlace* place_;
   int line_ = 1;
 };
 
 class Builder final : public Json::json_sax_t {
  public:
-  explicit Builder(const Place& place) : place_(place) {}
+  explicit Builder(const SourcePlace& place) : place_(place) {}
 
   Value result() && { return std::move(root_); }
 
@@ -118,7 +118,7 @@ class Builder final : public Json::json_sax_t {
     return true;
   }
 
-  const Place& place_;
+  const SourcePlace& place_;
   Value root_;
   std::vector<Open> open_;
 };
@@ -126,7 +126,7 @@ class Builder final : public Json::json_sax_t {
 }  // namespace
 
 Value parse_json(std::string_view text, const std::string& name) {
-  Place place = {std::make_shared<std::string>(name), 1};
+  SourcePlace place = {std::make_shared<std::string>(name), 1};
   Builder builder(place);
   Json::sax_parse(CountingIterator(text.data(), place),
                   CountingIterator(text.data() + text.size(), place), &builder,

@@ -10,15 +10,15 @@
 namespace corrie {
 namespace {
 
-Place moved_to(Place place, const toml::source_region& region) {
+SourcePlace moved_to(SourcePlace place, const toml::source_region& region) {
   place.line = static_cast<int>(region.begin.line);
   return place;
 }
 
-Value convert(const toml::node& node, const Place& place, std::size_t depth);
+Value convert(const toml::node& node, const SourcePlace& place, std::size_t depth);
 
 // toml++ keeps keys in alphabetical order, and a Value in the order written.
-Value convert_table(const toml::table& table, const Place& place, std::size_t depth) {
+Value convert_table(const toml::table& table, const SourcePlace& place, std::size_t depth) {
   std::vector<std::pair<const toml::key*, const toml::node*>> entries;
   for (const auto& [key, node] : table) entries.emplace_back(&key, &node);
   std::ranges::stable_sort(entries, [](const auto& a, const auto& b) {
@@ -32,7 +32,7 @@ Value convert_table(const toml::table& table, const Place& place, std::size_t de
   return members;
 }
 
-Value convert_array(const toml::array& array, const Place& place, std::size_t depth) {
+Value convert_array(const toml::array& array, const SourcePlace& place, std::size_t depth) {
   Value::Array items;
   for (const toml::node& item : array) {
     items.push_back(convert(item, moved_to(place, item.source()), depth + 1));
@@ -40,7 +40,7 @@ Value convert_array(const toml::array& array, const Place& place, std::size_t de
   return items;
 }
 
-Value convert(const toml::node& node, const Place& place, std::size_t depth) {
+Value convert(const toml::node& node, const SourcePlace& place, std::size_t depth) {
   if (depth > max_document_depth) fail_at(place, "tables and arrays are nested too deeply");
   Value value = node.visit([&]<class Node>(const Node& typed) -> Value {
     if constexpr (toml::is_table<Node>) {
@@ -60,7 +60,7 @@ Value convert(const toml::node& node, const Place& place, std::size_t depth) {
 }  // namespace
 
 Value parse_toml(std::string_view text, const std::string& name) {
-  const Place file = {std::make_shared<std::string>(name)};
+  const SourcePlace file = {std::make_shared<std::string>(name)};
   try {
     return convert(toml::parse(text), file, 0);
   } catch (const toml::parse_error& error) {

@@ -82,7 +82,7 @@ tinygltf::Material surface_of(const Material& material) {
 }  // namespace
 
 void write_glb(const World& world, RealmId realm, const std::filesystem::path& file) {
-  const Terrain& terrain = world.state().realms.at(realm).realm->terrain();
+  const Terrain& terrain = state_of(world).realms.at(realm).realm->terrain();
   const TerrainStyle style = mesh::style_for(terrain);
   std::map<MaterialId, Painted> all;
   std::size_t triangles = 0;

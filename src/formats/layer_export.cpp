@@ -71,13 +71,13 @@ void write_voxels(const RealmView& realm, Layer layer, const std::filesystem::pa
   output.write(npy_header<T>({size.x, size.y, size.z}));
   for (std::int32_t x = 0; x < size.x; x += thickness) {
     const Box box = {{x, 0, 0}, {std::min(x + thickness, size.x), size.y, size.z}};
-    const View<T> slab = realm.layer<T>(layer, box);
+    const VoxelArray<T> slab = realm.layer<T>(layer, box);
     output.write(std::as_bytes(slab.values()));
   }
   output.commit();
 }
 
-void write_npy(const Map& map, const std::filesystem::path& file) {
+void write_npy(const ColumnMap& map, const std::filesystem::path& file) {
   OutputFile output(file);
   output.write(npy_header<float>({map.rows, map.columns}));
   output.write(std::as_bytes(std::span(map.values)));
@@ -139,7 +139,7 @@ std::string export_layer(const World& world, const LayerExport& request,
   }
 
   const MapLayer layer = *find_layer(map_layers, request.layer);
-  const Map map = realm.map(layer);
+  const ColumnMap map = realm.map(layer);
   const std::string extension = extension_of(file);
   if (extension == ".png") {
     const std::string_view unit = layer == MapLayer::flow ? "m^3/s" : "m";

@@ -22,12 +22,12 @@ namespace corrie {
 namespace {
 
 // The customary value, unless the ground really is that deep.
-float no_data_for(const Map& map) {
+float no_data_for(const ColumnMap& map) {
   const bool deep = std::ranges::any_of(map.values, [](float value) { return value <= -9999; });
   return deep ? std::numeric_limits<float>::lowest() : -9999;
 }
 
-bool set_tags(const TiffFile& tiff, const Map& map, const Georeference& place, float blank) {
+bool set_tags(const TiffFile& tiff, const ColumnMap& map, const Georeference& place, float blank) {
   TIFF* const out = tiff.handle();
   if (TIFFFindField(out, TIFFTAG_GDAL_NODATA, TIFF_ANY) == nullptr) {
     // libtiff keeps the name, and never writes to it.
@@ -59,7 +59,8 @@ bool set_tags(const TiffFile& tiff, const Map& map, const Georeference& place, f
 
 }  // namespace
 
-void write_geotiff(const Map& map, const Georeference& place, const std::filesystem::path& file) {
+void write_geotiff(const ColumnMap& map, const Georeference& place,
+                   const std::filesystem::path& file) {
   OutputFile output(file);
   {
     const TiffFile tiff(output.descriptor(), file);
@@ -83,7 +84,7 @@ void write_geotiff(const Map& map, const Georeference& place, const std::filesys
   output.commit();
 }
 
-void write_ascii_grid(const Map& map, const Georeference& place,
+void write_ascii_grid(const ColumnMap& map, const Georeference& place,
                       const std::filesystem::path& file) {
   OutputFile output(file);
   const float blank = no_data_for(map);
@@ -112,7 +113,7 @@ void write_ascii_grid(const Map& map, const Georeference& place,
   output.commit();
 }
 
-std::string write_grey_png(const Map& map, bool from_zero, std::string_view unit,
+std::string write_grey_png(const ColumnMap& map, bool from_zero, std::string_view unit,
                            const std::filesystem::path& file) {
   constexpr double brightest = 65535;
   double black = from_zero ? 0 : std::numeric_limits<double>::max();

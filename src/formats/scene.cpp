@@ -42,7 +42,7 @@ Value built_in(const std::string& name) {
 }
 
 // The parts that build a world know nothing of the scene, so their errors gain its place here.
-auto blaming(const Place& place, const auto& job) {
+auto blaming(const SourcePlace& place, const auto& job) {
   try {
     return job();
   } catch (const Error& error) {
@@ -239,9 +239,9 @@ BuiltScene build_scene(ScenePlan plan) {
       provenances[name] = std::move(provenance);
   }
   note_provenances(provenances, world);
-  world.state().building = true;
+  state_of(world).building = true;
   for (const Command& command : plan.commands) world.apply(command);
-  world.state().building = false;
+  state_of(world).building = false;
   add_models(world, plan);
   warn_of_no_observer(world, plan);
   return {{std::move(world), plan.ticks, std::move(plan.warnings)}, std::move(provenances)};

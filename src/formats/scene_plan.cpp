@@ -322,7 +322,7 @@ ScenePlan plan_scene(const Value& scene, const fs::path& folder, const Schema& s
                "realms", "streaming", "do"});
   ScenePlan plan = {.folder = folder, .size_place = scene.place()};
   if (root.members().empty()) {
-    plan.warnings.push_back(to_string(Place{scene.place().file}) +
+    plan.warnings.push_back(to_string(SourcePlace{scene.place().file}) +
                             ": the scene is empty, so the world is only air");
   }
   if (const auto table = section(root, "world")) read_world(*table, plan);

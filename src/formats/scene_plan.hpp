@@ -31,14 +31,14 @@ struct TerrainPlan {
   std::variant<std::monostate, TerrainFile, PlaceModel, GeneratedLand, EndlessHills, Heightfield>
       source;
   std::string credit;
-  Place place;
+  SourcePlace place;
 };
 
 struct RealmPlan {
   OpenRealm open;  // without its terrain
   bool temperate = false;
   TerrainPlan terrain;
-  Place place;
+  SourcePlace place;
 };
 
 struct ScenePlan {
@@ -53,7 +53,7 @@ struct ScenePlan {
   std::vector<std::filesystem::path> models;  // the files that were read for them
   std::vector<std::string> warnings;
   std::filesystem::path folder;  // from which its models are found
-  Place size_place;              // to blame for what fails later
+  SourcePlace size_place;        // to blame for what fails later
 };
 
 // Paths in the scene are relative to `folder`. Its components are added to those of `schema`.

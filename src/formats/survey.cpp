@@ -20,7 +20,7 @@ int divided_up(int count, int by) {
 }
 
 // One value for the part of a map's columns that lies in a square.
-float gather(const Map& map, MapLayer layer, int left, int top, int side) {
+float gather(const ColumnMap& map, MapLayer layer, int left, int top, int side) {
   if (layer == MapLayer::material) return map.at(left, top);
   float sum = 0, most = 0, count = 0;
   for (int z = top; z < std::min(top + side, map.rows); ++z) {
@@ -65,7 +65,7 @@ class Surveyor {
 
  private:
   template <class T>
-  void copy(const Map& map, MapLayer layer, Plane<T>& cells, int left, int top) const {
+  void copy(const ColumnMap& map, MapLayer layer, Plane<T>& cells, int left, int top) const {
     for (int z = 0; z * step_ < map.rows; ++z) {
       for (int x = 0; x * step_ < map.columns; ++x) {
         const float value = gather(map, layer, x * step_, z * step_, step_);

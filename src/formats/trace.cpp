@@ -102,7 +102,7 @@ Trace::~Trace() {
 }
 
 void Trace::follow(World& world) {
-  world.state().tracer = writer_;
+  state_of(world).tracer = writer_;
 }
 
 void Trace::finish() {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/reader.hpp"
-#include "corrie/urdf.hpp"
+#include "corrie/scene.hpp"
 
 namespace corrie {
 

@@ -31,8 +31,8 @@ T shown(Word own) {
   return own != 0 ? std::bit_cast<T>(own - 1) : T{-1};
 }
 
-Stuff stuff_of(const VoxelBox& box, const std::vector<OwnValues>& values) {
-  const OwnValues own = box.own != 0 ? values[box.own - 1] : OwnValues();
+Stuff stuff_of(const VoxelBox& box, const std::vector<VoxelValues>& values) {
+  const VoxelValues own = box.own != 0 ? values[box.own - 1] : VoxelValues();
   VoxelFlags flags = VoxelFlags::unpack(own.flags);
   flags = {std::min(flags.direction, Direction::north), flags.stackable,
            std::min(flags.state, MatterState::solid), std::min(flags.gradient, Direction::north)};
@@ -41,7 +41,7 @@ Stuff stuff_of(const VoxelBox& box, const std::vector<OwnValues>& values) {
            stored(own.min_speed), stored(own.max_speed), stored(own.load_capacity)}};
 }
 
-OwnValues values_of(const Stuff& stuff) {
+VoxelValues values_of(const Stuff& stuff) {
   return {shown<Units>(stuff.own[Stuff::biomass]),   shown<std::int32_t>(stuff.own[Stuff::flags]),
           shown<float>(stuff.own[Stuff::mass]),      shown<float>(stuff.own[Stuff::min_speed]),
           shown<float>(stuff.own[Stuff::max_speed]), shown<float>(stuff.own[Stuff::load_capacity])};

@@ -189,7 +189,7 @@ PieceMass weigh(const PieceVoxels& voxels, const Materials& materials, double vo
     const double count = size.x * size.y * size.z;
     const double fill = fill_of(box);
     const Material& made_of = materials[box.material];
-    const OwnValues own = box.own != 0 ? voxels.own[box.own - 1] : OwnValues();
+    const VoxelValues own = box.own != 0 ? voxels.own[box.own - 1] : VoxelValues();
     constexpr double least_density = 1e-3;
     const double each = std::max(own.mass >= 0 ? own.mass : made_of.density * fill * cube,
                                  least_density * fill * cube);
@@ -220,7 +220,7 @@ Hash hash_of(const PieceVoxels& voxels, double voxel_size) {
   }
   return Hasher()
       .add_all(numbers)
-      .add_bytes(voxels.own.data(), voxels.own.size() * sizeof(OwnValues))
+      .add_bytes(voxels.own.data(), voxels.own.size() * sizeof(VoxelValues))
       .add(voxels.rubble, voxel_size)
       .result();
 }
@@ -248,7 +248,7 @@ ShapePtr shape_of(const PieceVoxels& voxels, const Materials& materials, double 
   }
   Collider surface;
   surface.layer = voxels.rubble ? rubble_layer : 1;
-  surface.mask = voxels.rubble ? all_layers : ~rubble_layer;
+  surface.mask = voxels.rubble ? all_collision_layers : ~rubble_layer;
   return std::make_shared<const Shape>(std::move(solid), surface);
 }
 

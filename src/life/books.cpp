@@ -11,7 +11,7 @@ void book(Total gain, Total& added, Total& removed) {
 }
 
 std::pair<TissueCount, Accounts> count_and_reconcile(const LifeAudit& audit) {
-  if (audit.books == nullptr && audit.entities.store().tables.in(audit.realm).empty()) return {};
+  if (audit.books == nullptr && store_of(audit.entities).tables.in(audit.realm).empty()) return {};
   const LifeColumns columns(audit.entities, audit.realm);
   const TissueCount count = count_tissue(columns);
   Accounts accounts = audit.books != nullptr ? audit.books->accounts : Accounts();

@@ -85,7 +85,7 @@ template <class... T>
 class RealmColumns : RealmColumn<T>... {
  public:
   RealmColumns(const Entities& entities, RealmIndex realm)
-      : RealmColumn<T>(entities.store(), realm)... {}
+      : RealmColumn<T>(store_of(entities), realm)... {}
 
   template <class One>
   [[nodiscard]] const RealmColumn<One>& of() const {

@@ -16,7 +16,7 @@ void take_effect(LifeTick& tick, Entity entity, const Status& status) {
       health->current = std::min(health->current + status.healing * seconds, health->max);
     }
   }
-  wound(tick, {entity, status.harm == Harm::fire ? Cause::fire : Cause::effect},
+  wound(tick, {entity, status.harm == Harm::fire ? DeathCause::fire : DeathCause::effect},
         status.damage * seconds, status.harm);
 }
 
@@ -86,7 +86,7 @@ void wound(LifeTick& tick, const LifeTick::Death& victim, double damage, std::op
 
 void strike(LifeTick& tick, Entity attacker, const Weapon& weapon, Entity victim) {
   const auto* const traits = tick.get<Traits>(attacker);
-  wound(tick, {victim, Cause::attack, attacker},
+  wound(tick, {victim, DeathCause::attack, attacker},
         weapon.damage * (traits != nullptr ? traits->strength : 1), weapon.harm);
   if (weapon.status.seconds <= 0) return;
   tick.later.call([victim, status = weapon.status](Entities& entities) {

@@ -99,7 +99,7 @@ class Doer {
     }
     if (tick_.get<Tissue>(food)->biomass > 0) return;
     const Placed eaten = {food, tick_.voxel_of(food).value_or(who_.at)};
-    kill_plant(tick_, eaten, Cause::attack);
+    kill_plant(tick_, eaten, DeathCause::attack);
     tick_.dissolve(eaten);
   }
 

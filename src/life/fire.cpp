@@ -25,7 +25,7 @@ class Fires {
     }
     Dice dice = tick_.dice(purpose("fire"), at);
     if (plant) {
-      kill_plant(tick_, {plant, at}, Cause::fire);
+      kill_plant(tick_, {plant, at}, DeathCause::fire);
       Tissue& tissue = *tick_.write<Tissue>(plant);
       const std::int64_t burnt =
           std::min(whole_units(plant_burning * seconds_, dice), tissue.biomass);

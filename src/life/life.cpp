@@ -38,7 +38,7 @@ void take_stock(LifeTick& tick, std::uint64_t visited) {
   books.flora = make_page<Flora>(tick.columns, tick.terrain(), crowded_out);
   for (const Entity plant : crowded_out) {
     const Placed placed = {plant, tick.voxel_of(plant).value_or(Int3())};
-    kill_plant(tick, placed, Cause::burial);
+    kill_plant(tick, placed, DeathCause::burial);
     tick.dissolve(placed);
   }
 }
@@ -74,7 +74,7 @@ bool needs_life(const Entities& entities, RealmIndex realm, const LifeBooks* boo
     return std::array{schema[*type_of<Mover>()].id, schema[*type_of<Tissue>()].id,
                       schema[*type_of<Statuses>()].id, schema[*type_of<TileEffect>()].id};
   }();
-  return std::ranges::any_of(entities.store().tables.in(realm), [](const detail::Table& table) {
+  return std::ranges::any_of(store_of(entities).tables.in(realm), [](const detail::Table& table) {
     return !table.chunks.empty() && std::ranges::any_of(signs, [&](std::uint32_t id) {
       return table.archetype->column_of(id) != detail::Archetype::absent;
     });
@@ -109,7 +109,7 @@ bool movers_rest(const LifeAudit& audit, const Terrain& terrain) {
 
 void step_life(const LivingLand& land, Entities& entities, const Flavours& flavours,
                std::uint64_t visited, Deferred& later) {
-  const bool breathes = RealmColumn<Tissue>(entities.store(), later.realm()).count() > 0;
+  const bool breathes = RealmColumn<Tissue>(store_of(entities), later.realm()).count() > 0;
   if (breathes && !land.water) land.water = make_page<Water>();
   if (land.water) land.water.write();  // so that it stays where the stages read it
 
@@ -140,7 +140,7 @@ LifeTick::LifeTick(const LivingLand& living_land, Entities& entities, const Flav
     : Habitat(entities, deferred.realm(), all_flavours, living_land.setting,
               cycle_of(living_land.water), living_land.books),
       land(living_land),
-      store(entities.store()),
+      store(store_of(entities)),
       later(deferred) {}
 
 WaterTouch& LifeTick::touch() {

@@ -79,16 +79,16 @@ class Brood {
 
   void fare(const Creature& kind, std::size_t row, Int3 at, Footing& footing) {
     Health& health = healths_[row];
-    if (vitals_[row].age > kind.lifespan) return deaths_.push_back({ids_[row], Cause::age});
-    if (health.current <= 0) return deaths_.push_back({ids_[row], Cause::other});
+    if (vitals_[row].age > kind.lifespan) return deaths_.push_back({ids_[row], DeathCause::age});
+    if (health.current <= 0) return deaths_.push_back({ids_[row], DeathCause::other});
 
     const Int3 above = at + upward;
     const bool trapped = movers_[row].swim == 0 || !footing.open(above);
-    std::optional<Cause> want;
-    if (energy_of(kind, tissues_[row], vitals_[row]) <= 0) want = Cause::hunger;
-    if (tissues_[row].water == 0 && kind.water > 0) want = Cause::thirst;
+    std::optional<DeathCause> want;
+    if (energy_of(kind, tissues_[row], vitals_[row]) <= 0) want = DeathCause::hunger;
+    if (tissues_[row].water == 0 && kind.water > 0) want = DeathCause::thirst;
     if (trapped && footing.wet(at) && footing.pool(at).level >= above.y * full_voxel) {
-      want = Cause::drowning;
+      want = DeathCause::drowning;
     }
     if (!want) {
       const double healed = std::min(health.current + kind.healing * seconds_, health.max);

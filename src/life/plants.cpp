@@ -31,13 +31,13 @@ class Gardener {
     growth.stress = std::max(growth.stress + (suffers ? seconds_ : -seconds_), 0.);
 
     if (!footing_.open(who.at) || !footing_.grounded(who.at)) {
-      kill_plant(tick_, who, Cause::burial);
+      kill_plant(tick_, who, DeathCause::burial);
     } else if (growth.stress > plant->endurance) {
-      kill_plant(tick_, who, flooded ? Cause::drowning : Cause::thirst);
+      kill_plant(tick_, who, flooded ? DeathCause::drowning : DeathCause::thirst);
     } else if (tissue.biomass < plant->seed / 2) {
-      kill_plant(tick_, who, Cause::hunger);
+      kill_plant(tick_, who, DeathCause::hunger);
     } else if (growth.age > plant->lifespan * longevity(who.at)) {
-      kill_plant(tick_, who, Cause::age);
+      kill_plant(tick_, who, DeathCause::age);
     } else if (growth.fruit >= std::max(plant->seed, plant->fruit / 2)) {
       cast_seed(who, flavour, growth, tissue);
     }
@@ -136,7 +136,7 @@ bool can_root(const Plant& plant, Footing& footing, Int3 at, double voxel_size) 
          !is_flooded(plant, footing, at, voxel_size);
 }
 
-void kill_plant(LifeTick& tick, Placed plant, Cause cause) {
+void kill_plant(LifeTick& tick, Placed plant, DeathCause cause) {
   auto* const growth = tick.write<Growth>(plant.entity);
   if (growth == nullptr || std::exchange(growth->dead, true)) return;
   tick.later.send(Died{.entity = plant.entity,

@@ -56,7 +56,7 @@ class LifeTick : public Habitat {
  public:
   struct Death {
     Entity entity;
-    Cause cause;
+    DeathCause cause;
     Entity killer;
   };
 
@@ -174,6 +174,6 @@ void strike(LifeTick& tick, Entity attacker, const Weapon& weapon, Entity victim
 void exert(LifeTick& tick, Placed who, double effort);
 double load_of(const Habitat& habitat, Placed who);
 void breed(LifeTick& tick, Placed mother, Entity mate);
-void kill_plant(LifeTick& tick, Placed plant, Cause cause);
+void kill_plant(LifeTick& tick, Placed plant, DeathCause cause);
 
 }  // namespace corrie

@@ -184,7 +184,7 @@ double load_of(const Habitat& habitat, Placed who) {
 void make_moves(LifeTick& tick, Plans& plans) {
   for (const Placed missile : plans.flying) strike_in_flight(tick, missile);
   for (const auto [entity, damage] : plans.falls) {
-    wound(tick, {entity, Cause::fall}, damage, Harm::blunt);
+    wound(tick, {entity, DeathCause::fall}, damage, Harm::blunt);
   }
   const std::vector<bool> won = draw_lots(tick, plans.moves);
   for (std::size_t index = 0; index < won.size(); ++index) {

@@ -11,8 +11,8 @@ namespace corrie {
 
 // Which bodies count. Sensors never do.
 struct Sieve {
-  std::uint32_t mask = all_layers;
-  std::uint32_t layer = all_layers;
+  std::uint32_t mask = all_collision_layers;
+  std::uint32_t layer = all_collision_layers;
   BodyId except = nowhere, also_except = nowhere;
   Entity except_owner;
   bool fixed_only = false;

@@ -30,7 +30,7 @@ void require_size(double size, std::string_view what) {
                           most_size, size));
 }
 
-void hash_geometry(Hasher& hasher, const Geometry& g) {
+void hash_geometry(Hasher& hasher, const ColliderGeometry& g) {
   hasher.add(g.shape, g.size.x, g.size.y, g.size.z, g.radius, g.height);
   hasher.add_bytes(g.points.data(), g.points.size() * sizeof(Vec3)).add_all(g.triangles);
 }
@@ -149,7 +149,7 @@ void Shape::measure() {
   if (pieces.size() > 1) grow_tree(leaves);
 }
 
-void Shape::add(const Geometry& geometry, const Frame& frame) {
+void Shape::add(const ColliderGeometry& geometry, const Frame& frame) {
   const auto radius = static_cast<float>(geometry.radius);
   for (const Vec3 at : geometry.points) require_near(at, "points");
   switch (geometry.shape) {
@@ -190,7 +190,7 @@ void Shape::add_hull(Hull made, const Frame& frame) {
   pieces.push_back({Core::hull, frame, {}, 0, hulls_.back().get()});
 }
 
-void Shape::add_mesh(const Geometry& mesh, const Frame& frame) {
+void Shape::add_mesh(const ColliderGeometry& mesh, const Frame& frame) {
   std::vector<Triangle> surface;
   for (const auto& corners : mesh.triangles) {
     Triangle t;

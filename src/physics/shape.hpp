@@ -65,9 +65,9 @@ class Shape {
     std::uint32_t piece = 0;
   };
 
-  void add(const Geometry& geometry, const Frame& frame);
+  void add(const ColliderGeometry& geometry, const Frame& frame);
   void add_hull(Hull made, const Frame& frame);
-  void add_mesh(const Geometry& mesh, const Frame& frame);
+  void add_mesh(const ColliderGeometry& mesh, const Frame& frame);
   void weigh();
   void measure();
   void grow_tree(std::span<Node> leaves);

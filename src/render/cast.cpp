@@ -54,7 +54,7 @@ Cast::Cast(const Viewing& viewing, const Relief& relief, Wardrobe& wardrobe, dra
       troupe_(frame.joints, rows_.size()) {
   if (viewing.shot.earlier == nullptr) return;
   const Entities& before = viewing.shot.earlier->entities();
-  const std::span chunks = before.store().tables.chunks();
+  const std::span chunks = store_of(before).tables.chunks();
   if (chunk < chunks.size() && chunks[chunk].ids.shares_with(rows_.ids()))
     earlier_rows_.emplace(before, chunk);
 }

@@ -5,7 +5,8 @@ namespace {
 
 template <class Visit>
 void for_each_chunk(const Viewing& viewing, const Visit& visit) {
-  for (const detail::Table& table : viewing.world.entities().store().tables.in(viewing.id.index)) {
+  for (const detail::Table& table :
+       store_of(viewing.world.entities()).tables.in(viewing.id.index)) {
     for (const std::uint32_t chunk : table.chunks) visit(chunk);
   }
 }

@@ -32,7 +32,7 @@ gpu::DeviceOptions device_for(const RendererOptions& options) {
 Viewing viewing_of(const World& world, const Shot& shot) {
   check_shot(shot);
   const RealmId id = world.realm(shot.realm).id();
-  return {world, id, *world.state().realms.at(id).realm, shot, world.state().jobs};
+  return {world, id, *state_of(world).realms.at(id).realm, shot, state_of(world).jobs};
 }
 
 }  // namespace

@@ -13,8 +13,8 @@ template <class... Components>
 class RowsOf {
  public:
   RowsOf(const Entities& entities, std::uint32_t number)
-      : chunk_(&entities.store().tables.chunk(number)) {
-    (find<Components>(*entities.store().schema), ...);
+      : chunk_(&store_of(entities).tables.chunk(number)) {
+    (find<Components>(*store_of(entities).schema), ...);
   }
 
   [[nodiscard]] std::size_t size() const { return chunk_->rows; }

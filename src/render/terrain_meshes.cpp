@@ -11,7 +11,7 @@ std::vector<ChunkMesh> TerrainMeshes::changed(const World& world, std::string_vi
     throw Error(fmt::format("a mesh's detail is from 0 to {}, not {}", mesh::coarsest_detail,
                             options_.detail));
   }
-  const Terrain& terrain = world.state().realms.at(world.realm(realm).id()).realm->terrain();
+  const Terrain& terrain = state_of(world).realms.at(world.realm(realm).id()).realm->terrain();
   const TerrainStyle style = mesh::style_for(terrain, options_.style);
   const Hash common = Hasher().add(mesh::hash_for_meshing(terrain.materials()), style).result();
 
@@ -22,7 +22,7 @@ std::vector<ChunkMesh> TerrainMeshes::changed(const World& world, std::string_vi
     const auto known = made_from_.find(key.corner());
     if (known == made_from_.end() || known->second != hash) meshes.push_back({key.corner()});
   }
-  world.state().jobs.for_each(meshes.size(), [&](std::size_t at) {
+  state_of(world).jobs.for_each(meshes.size(), [&](std::size_t at) {
     meshes[at] = mesh::mesh_chunk(terrain, StackKey::of(meshes[at].corner), style, options_.detail);
   });
   for (const auto& [corner, hash] : made_from_) {

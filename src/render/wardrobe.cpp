@@ -34,7 +34,7 @@ std::uint8_t byte_of(double share) {
   return static_cast<std::uint8_t>(std::lround(share * 255));
 }
 
-mesh::Mesh faces_of(const corrie::Geometry& shape) {
+mesh::Mesh faces_of(const corrie::ColliderGeometry& shape) {
   mesh::Mesh mesh;
   const auto point = [&](std::uint32_t index) { return vec3(mesh::from(shape.points.at(index))); };
   if (shape.shape == ShapeKind::mesh) {
@@ -151,7 +151,7 @@ Wardrobe::Wardrobe()
 }
 
 Hash Wardrobe::update(const World& world) {
-  const Page<Value>& notes = world.state().notes;
+  const Page<Value>& notes = state_of(world).notes;
   const auto models = [](const Page<Value>& of) { return of ? of->find("models") : nullptr; };
   const bool same_models = notes.shares_with(notes_) || (!models(notes) && !models(notes_));
   if (!same_models || world.flavours().hash() != flavours_.hash() || figures_.empty()) {
@@ -210,7 +210,7 @@ Figure::Part Wardrobe::part_of(const std::string& kind, const std::function<mesh
   return {kept->second, sways ? leaves_ : nullptr};
 }
 
-void Wardrobe::add(const corrie::Geometry& shape, const mat4& frame, Figure& figure) {
+void Wardrobe::add(const corrie::ColliderGeometry& shape, const mat4& frame, Figure& figure) {
   const auto radius = static_cast<float>(shape.radius);
   Figure::Part part;
   if (shape.shape == ShapeKind::box) {

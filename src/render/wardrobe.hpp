@@ -39,7 +39,7 @@ class Wardrobe {
   // Throws Error if its model is missing.
   const Figure& of(FlavourId flavour);
   // Each is added to a figure.
-  void add(const corrie::Geometry& shape, const mat4& frame, Figure& figure);
+  void add(const corrie::ColliderGeometry& shape, const mat4& frame, Figure& figure);
   void add(std::span<const ColliderPart> parts, const mat4& frame, Figure& figure);
 
   // Its opaque and its clear mesh, in the voxels of its own grid. They last while they are held.

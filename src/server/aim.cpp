@@ -44,8 +44,8 @@ const Replication& replication_of(const RealmView& realm, const ServerOptions& o
   return options.replication;
 }
 
-Aim::Aim(const Interest& interest, const Grant& grant, const World& world)
-    : followed_(grant.permission == Permission::play ? grant.entity : interest.follow),
+Aim::Aim(const AreaOfInterest& interest, const AccessGrant& grant, const World& world)
+    : followed_(grant.role == AccessRole::play ? grant.entity : interest.follow),
       radius_(interest.radius) {
   if (radius_ < 0) throw Refusal(400, "a radius must not be negative");
   if (!followed_.empty()) {

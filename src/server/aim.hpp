@@ -36,7 +36,7 @@ const Replication& replication_of(const RealmView& realm, const ServerOptions& o
 class Aim {
  public:
   // Throws a Refusal if there is no such realm or entity.
-  Aim(const Interest& interest, const Grant& grant, const World& world);
+  Aim(const AreaOfInterest& interest, const AccessGrant& grant, const World& world);
 
   // Goes where its entity has gone, or stays where that was last. Throws if its realm has closed.
   void follow(const World& world);

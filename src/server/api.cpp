@@ -52,11 +52,11 @@ void Api::screen(const net::Request& request, net::Reception& reception) {
   } else {
     exchange.account = &gate_.admit(token_in(request), listener_.known());
     reception.known = true;
-    const Permission has = exchange.account->grant().permission;
-    const Clearance own = has == Permission::watch ? Clearance::watchers : Clearance::players;
-    if (has != Permission::admin && route.clearance != own) {
+    const AccessRole has = exchange.account->grant().role;
+    const Clearance own = has == AccessRole::watch ? Clearance::watchers : Clearance::players;
+    if (has != AccessRole::admin && route.clearance != own) {
       throw Refusal(
-          403, fmt::format("a {} may not {} {}", has == Permission::watch ? "watcher" : "player",
+          403, fmt::format("a {} may not {} {}", has == AccessRole::watch ? "watcher" : "player",
                            route.method, route.path));
     }
   }

@@ -45,7 +45,7 @@ void numbering(std::size_t index, std::size_t count, const std::function<void()>
 std::vector<Outcome> land(Batch& batch, World& world, const ServerOptions& options) {
   const std::size_t count = batch.commands.size();
   std::optional<World> before;
-  const bool plays = batch.grant != nullptr && batch.grant->permission == Permission::play;
+  const bool plays = batch.grant != nullptr && batch.grant->role == AccessRole::play;
   // Players send thousands of single commands a second, and those are checked before they act.
   if (count > (plays ? 1 : 0)) before = world;
   Allowance allowance(options.limits.work);

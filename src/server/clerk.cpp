@@ -47,7 +47,7 @@ Clerk::Clerk(const ServerOptions& options)
   }
 }
 
-void Clerk::read(std::string text, const Grant& grant, std::string realm,
+void Clerk::read(std::string text, const AccessGrant& grant, std::string realm,
                  std::function<void(Batch)> then, const Done& refused) {
   try {
     worker_.post([this, &grant, refused, json = std::move(text), usual = std::move(realm),
@@ -63,16 +63,16 @@ void Clerk::read(std::string text, const Grant& grant, std::string realm,
   }
 }
 
-Batch Clerk::batch_from(const std::string& text, const Grant& grant,
+Batch Clerk::batch_from(const std::string& text, const AccessGrant& grant,
                         const std::string& realm) const {
   Value body = parse_json(text, "body");
   check_tables(body);
   auto* const items = body.get_if<Value::Array>();
   if (items == nullptr) throw Error(R"(give an array of commands, such as [{"op": "wake"}])");
-  if (grant.permission == Permission::watch && !items->empty()) {
+  if (grant.role == AccessRole::watch && !items->empty()) {
     throw Refusal(403, "a watcher may not give commands");
   }
-  const bool plays = grant.permission == Permission::play;
+  const bool plays = grant.role == AccessRole::play;
   const std::size_t most = plays ? most_of_a_player : most_commands;
   if (items->size() > most) throw Refusal(413, fmt::format("a batch may have {} commands", most));
 

@@ -13,12 +13,12 @@ class Clerk {
   explicit Clerk(const ServerOptions& options);
 
   // Calls `then` or `refused`, in the order given. `realm` is for the commands that name none.
-  void read(std::string text, const Grant& grant, std::string realm,
+  void read(std::string text, const AccessGrant& grant, std::string realm,
             std::function<void(Batch)> then, const Done& refused);
   void stop() { worker_.stop(); }
 
  private:
-  [[nodiscard]] Batch batch_from(const std::string& text, const Grant& grant,
+  [[nodiscard]] Batch batch_from(const std::string& text, const AccessGrant& grant,
                                  const std::string& realm) const;
   void read_files(Value& command) const;
   [[nodiscard]] std::filesystem::path asset(const std::string& name) const;

@@ -23,13 +23,13 @@ void read_texts(const Reader& table, std::string_view key, std::vector<std::stri
   for (const Reader& item : list->items()) texts.push_back(item.string());
 }
 
-Grant read_grant(const Reader& table) {
+AccessGrant read_grant(const Reader& table) {
   table.allow({"token", "role", "entity"});
-  Grant grant = {table["token"].string(),
-                 static_cast<Permission>(table["role"].choice({"watch", "play", "admin"}))};
-  if (grant.permission != Permission::play && !table.find("entity")) return grant;
+  AccessGrant grant = {table["token"].string(),
+                       static_cast<AccessRole>(table["role"].choice({"watch", "play", "admin"}))};
+  if (grant.role != AccessRole::play && !table.find("entity")) return grant;
   const Reader entity = table["entity"];
-  if (grant.permission != Permission::play) entity.fail(R"("entity" goes with the role "play")");
+  if (grant.role != AccessRole::play) entity.fail(R"("entity" goes with the role "play")");
   const bool is_id = entity.value().get_if<std::int64_t>() != nullptr;
   grant.entity = is_id ? std::to_string(entity.integer(1)) : entity.string();
   return grant;
@@ -136,7 +136,7 @@ void check_options(const ServerOptions& options, const World& world) {
     check_replication(replication, schema);
   for (const std::string& control : options.players.controls) check_control(control, schema);
   for (const std::string& name : options.players.commands) {
-    require_option(world.state().own_commands.contains(name),
+    require_option(state_of(world).own_commands.contains(name),
                    fmt::format("players may call {}, but there is no such command", quote(name)));
   }
   for (const std::string& host : options.hosts) {

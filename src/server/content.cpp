@@ -2,6 +2,7 @@
 
 #include "client/land_keys.hpp"
 #include "core/binary.hpp"
+#include "flavour/catalogue.hpp"
 #include "world/state.hpp"
 
 namespace corrie::serve {
@@ -19,14 +20,14 @@ void renew(net::Bytes& kept, std::string text) {
 }
 
 void Content::update(const World& world) {
-  const detail::Store& store = world.entities().store();
+  const detail::Store& store = store_of(world.entities());
   if (take_if_other(schema_, store.schema)) renew(types, to_json(wire::type_keys(*schema_)));
-  if (!flavours || &catalogue_.catalogue() != &world.flavours().catalogue()) {
+  if (!flavours || &catalogue_of(catalogue_) != &catalogue_of(world.flavours())) {
     catalogue_ = world.flavours();
     renew(flavours, to_json(catalogue_.to_value()));
   }
   // The other notes are not for sessions.
-  if (take_if_other(notes_, world.state().notes)) {
+  if (take_if_other(notes_, state_of(world).notes)) {
     std::string bytes;
     if (const Value* const all = notes_->find("models")) encode(*all, bytes);
     renew(models, std::move(bytes));

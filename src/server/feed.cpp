@@ -68,7 +68,7 @@ GlimpsePtr Feed::glimpse(const Moment& moment, std::uint64_t revision, const Con
   made.serial = ++serial;
   made.area = area;
   made.region = Columns(moment.world->realm(realm_)).voxels_of(area);
-  const Realm& realm = *moment.world->state().realms.at(realm_).realm;
+  const Realm& realm = *state_of(*moment.world).realms.at(realm_).realm;
   for (const StackKey key :
        realm.has_voxels() ? stacks_under(made.region) : std::vector<StackKey>()) {
     if (const LandColumnPtr& land = column(realm, key)) made.columns.emplace(key, land);
@@ -83,7 +83,7 @@ void Feed::forget() {
 
 void Feed::advance(const Moment& moment, const Content& content) {
   const World& world = *moment.world;
-  const RealmSlot& slot = world.state().realms.at(realm_);
+  const RealmSlot& slot = state_of(world).realms.at(realm_);
   const Realm& realm = *slot.realm;
   const Terrain& terrain = realm.terrain();
   forget();

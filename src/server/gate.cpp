@@ -33,7 +33,7 @@ std::string without_port(const std::string& host) {
   return last != std::string::npos && host[last] == ':' ? host.substr(0, last) : host;
 }
 
-void check_grant(const Grant& grant, bool exposed) {
+void check_grant(const AccessGrant& grant, bool exposed) {
   const auto plain = [](char letter) { return letter > ' ' && letter <= '~' && letter != ','; };
   if (grant.token.empty() || grant.token.size() > longest_token ||
       !std::ranges::all_of(grant.token, plain)) {
@@ -46,16 +46,16 @@ void check_grant(const Grant& grant, bool exposed) {
         "beyond loopback a token needs {} letters or more; `openssl rand -hex 16` makes one",
         shortest_token));
   }
-  if ((grant.permission == Permission::play) == grant.entity.empty()) {
+  if ((grant.role == AccessRole::play) == grant.entity.empty()) {
     throw Error("a token to play needs an entity, and no other takes one");
   }
 }
 
 }  // namespace
 
-Account::Account(Grant grant, const ServerLimits& limits)
+Account::Account(AccessGrant grant, const ServerLimits& limits)
     : grant_(std::move(grant)),
-      longest_body_(grant_.permission == Permission::admin
+      longest_body_(grant_.role == AccessRole::admin
                         ? limits.body_bytes
                         : std::min(limits.body_bytes, longest_of_a_guest)),
       credit_(std::max(
@@ -85,15 +85,15 @@ Gate::Gate(const ServerOptions& options) : options_(options), strangers_({}, opt
         "a server that can be reached at {} needs a token; give one with --token or CORRIE_TOKEN",
         options.hosts.empty() ? options.address : options.hosts.front()));
   }
-  for (const Grant& grant : options.tokens) {
+  for (const AccessGrant& grant : options.tokens) {
     check_grant(grant, exposed);
-    if (std::ranges::count(options.tokens, grant.token, &Grant::token) > 1) {
+    if (std::ranges::count(options.tokens, grant.token, &AccessGrant::token) > 1) {
       throw Error("a token is given twice");
     }
     accounts_.emplace_back(grant, options.limits);
   }
   if (accounts_.empty())
-    accounts_.emplace_back(Grant{.permission = Permission::admin}, options.limits);
+    accounts_.emplace_back(AccessGrant{.role = AccessRole::admin}, options.limits);
 }
 
 net::Headers Gate::check_source(const net::Request& request) const {
@@ -134,7 +134,7 @@ Account* Gate::greet(std::string_view token, std::size_t connections) {
   }
   (found != nullptr ? *found : strangers_).charge();
   const std::size_t most = options_.limits.connections;
-  if (found != nullptr && found->grant().permission != Permission::admin &&
+  if (found != nullptr && found->grant().role != AccessRole::admin &&
       connections > most - most / 8) {
     throw Refusal(429, "the server has too many connections");
   }

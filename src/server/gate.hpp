@@ -13,16 +13,16 @@ namespace corrie::serve {
 // What one token has asked for lately. Its members throw a Refusal past a limit.
 class Account {
  public:
-  Account(Grant grant, const ServerLimits& limits);
+  Account(AccessGrant grant, const ServerLimits& limits);
 
-  [[nodiscard]] const Grant& grant() const { return grant_; }
+  [[nodiscard]] const AccessGrant& grant() const { return grant_; }
   [[nodiscard]] std::size_t longest_body() const { return longest_body_; }
   void charge();
   // Counts a batch of so many bytes as unanswered, for as long as the result lives.
   [[nodiscard]] std::shared_ptr<void> hold(std::size_t bytes);
 
  private:
-  Grant grant_;
+  AccessGrant grant_;
   std::size_t longest_body_;
   Credit credit_;
   std::atomic<std::size_t> held_ = 0;

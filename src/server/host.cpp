@@ -37,7 +37,7 @@ Host::Host(World world, const ServerOptions& options, std::optional<SaveFile> fi
       warn_(std::move(warn)),
       pins_(world_),
       saved_tick_(world_.tick()),
-      logged_(usual_entry * world_.state().history.log.size()),
+      logged_(usual_entry * state_of(world_).history.log.size()),
       paused_(options.paused) {
   world_.step(0);  // it throws if a system names another that is missing
   pins_.release_all(world_);
@@ -105,7 +105,7 @@ void Host::submit(Batch batch, Haste haste, Done done) {
 
 // Others pay only for what they ask at once, but a player's commands come in a stream.
 void Host::charge_player(const Batch& batch) {
-  if (batch.grant == nullptr || batch.grant->permission != Permission::play) return;
+  if (batch.grant == nullptr || batch.grant->role != AccessRole::play) return;
   double work = 0;
   for (const Command& command : batch.commands)
     work += work_of(command.action, command.realm, world_);
@@ -197,7 +197,7 @@ void Host::run_jobs() {
 
 void Host::tick() {
   if (logged_ > options_.limits.log_bytes) {
-    const HistoryOptions history = world_.state().history.options;
+    const HistoryOptions history = state_of(world_).history.options;
     world_.keep_history({.enabled = false});
     world_.keep_history(history);
     logged_ = 0;
@@ -221,7 +221,7 @@ void Host::tick() {
 
   for (const RealmId id : audience_.listening) {
     if (!world_.has_realm(id)) continue;
-    const detail::Events& events = world_.entities().store().realms[id.index].events;
+    const detail::Events& events = store_of(world_.entities()).realms[id.index].events;
     if (!events.empty()) events_.push_back({id, world_.tick(), events});
   }
   const Clock::time_point now = Clock::now();

@@ -101,7 +101,7 @@ class Host {
   // These are the thread's own.
   std::vector<Pending> pending_;
   std::deque<Stepping> steps_;
-  std::map<const Grant*, Credit> players_;
+  std::map<const AccessGrant*, Credit> players_;
   Audience audience_;
   Pins pins_;
   std::vector<TickEvents> events_;

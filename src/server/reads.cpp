@@ -77,7 +77,7 @@ Box box_in(const Question& question, const RealmView& realm) {
 }
 
 template <class T>
-net::Response voxels_response(const View<T>& view, std::string_view layer, bool as_npy) {
+net::Response voxels_response(const VoxelArray<T>& view, std::string_view layer, bool as_npy) {
   const Int3 size = view.box().size();
   const std::span<const T> values = view.values();
   if (as_npy) {

@@ -59,7 +59,7 @@ void Relay::join(std::uint64_t connection, Joining joining) {
   });
 }
 
-void Relay::look(std::uint64_t connection, Interest interest) {
+void Relay::look(std::uint64_t connection, AreaOfInterest interest) {
   post([this, connection, wish = std::move(interest)] {
     const auto found = sessions_.find(connection);
     if (found == sessions_.end()) return;
@@ -153,10 +153,10 @@ void Relay::take(Moment moment) {
 void Relay::admit(std::uint64_t connection, const Joining& joining) {
   std::optional<Session> old = resume(joining);
   const auto same_token = [&](const auto& it) { return it.second.grant == joining.grant; };
-  const Permission permission = joining.grant->permission;
+  const AccessRole role = joining.grant->role;
   const std::size_t most =
-      permission == Permission::play ? most_of_one_player : options_.limits.connections / 2;
-  if (permission != Permission::admin &&
+      role == AccessRole::play ? most_of_one_player : options_.limits.connections / 2;
+  if (role != AccessRole::admin &&
       std::cmp_greater_equal(std::ranges::count_if(sessions_, same_token), most)) {
     throw Refusal(429, fmt::format("that token may have {} sessions", most));
   }

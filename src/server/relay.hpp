@@ -12,8 +12,8 @@ namespace corrie::serve {
 
 struct Joining {
   std::weak_ptr<net::Peer> peer;
-  const Grant* grant = nullptr;
-  Interest interest;
+  const AccessGrant* grant = nullptr;
+  AreaOfInterest interest;
   std::uint64_t session = 0, serial = 0;  // to resume
 };
 
@@ -27,7 +27,7 @@ class Relay {
   // All are for any thread. A connection's number is its caller's to choose.
   void show(Moment moment);
   void join(std::uint64_t connection, Joining joining);
-  void look(std::uint64_t connection, Interest interest);
+  void look(std::uint64_t connection, AreaOfInterest interest);
   void leave(std::uint64_t connection);
   // Calls it with the name of the session's realm, once what came before has been seen to.
   void with_realm(std::uint64_t connection, std::function<void(const std::string&)> then);
@@ -46,7 +46,7 @@ class Relay {
 
   struct Session {
     std::uint64_t key = 0;
-    const Grant* grant = nullptr;
+    const AccessGrant* grant = nullptr;
     Aim aim;
     std::weak_ptr<net::Peer> peer;
     std::deque<Sent> sent;  // the latest few, any of which its client may turn out to have

@@ -55,8 +55,8 @@ void Relay::update(Session& session, net::Peer& peer, Feed& feed) {
   const Entity entity = session.aim.entity();
   if (std::exchange(session.told_entity, entity) != entity) {
     wire::Builder builder(64);
-    const auto permission = static_cast<wire::Permission>(session.grant->permission);
-    const auto welcome = wire::CreateWelcome(builder, session.key, permission, entity.id());
+    const auto role = static_cast<wire::AccessRole>(session.grant->role);
+    const auto welcome = wire::CreateWelcome(builder, session.key, role, entity.id());
     send(session, peer, wire::finish(builder, welcome), of_other);
   }
   const Area area = session.aim.area(*moment_.world, feed.replication());

@@ -50,7 +50,7 @@ bool Roster::shows(Entity entity, const Area& area) const {
 
 RosterPtr RosterKeeper::update(const World& world, RealmId realm, const Replication& replication,
                                Hash loose_parts) {
-  const detail::Store& store = world.entities().store();
+  const detail::Store& store = store_of(world.entities());
   const Schema& schema = *store.schema;
   const std::uint32_t position = schema[*type_of<Position>()].id;
   const bool loose_changed = std::exchange(loose_parts_, loose_parts) != loose_parts;

@@ -46,7 +46,7 @@ class Estimate {
     } else if constexpr (std::same_as<T, EmptyRealm>) {
       return realm_ ? light_work * realm_->entity_count() : 0;
     } else if constexpr (std::same_as<T, Reseed>) {
-      return command.all ? entity_work * world_.state().realms.slot_count() : 0;
+      return command.all ? entity_work * state_of(world_).realms.slot_count() : 0;
     } else {
       // A new kind of command must be given a cost, or a place here.
       static_assert(OneOf<T, Spring, Sink, Pump, Spawn, Set, Destroy, Push, Act, Teleport, SetRealm,
@@ -109,7 +109,7 @@ class Estimate {
   }
   double operator()(const ResetRealm& reset) const {
     if (!reset.like.empty() || !realm_) return copying(reset.like);
-    const std::optional<RealmId> model = world_.state().realms.at(realm_->id()).charter->model;
+    const std::optional<RealmId> model = state_of(world_).realms.at(realm_->id()).charter->model;
     return model && world_.has_realm(*model) ? copying(world_.realm(*model).name()) : 0;
   }
 
@@ -154,7 +154,7 @@ void Allowance::spend_on(const Command& command, const World& world) {
   double work = work_of(command.action, command.realm, world);
   spend(work);
   if (!command.tick) return;
-  const Schedule::Entries& waiting = world.state().schedule.entries();
+  const Schedule::Entries& waiting = state_of(world).schedule.entries();
   if (waiting.size() >= most_waiting_commands) {
     throw Refusal(429, fmt::format("{} commands wait for their ticks already", waiting.size()));
   }

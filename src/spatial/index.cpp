@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <span>
 
+#include "core/inside.hpp"
+
 namespace corrie {
 namespace {
 
@@ -86,11 +88,11 @@ Space SpaceCache::space(const Entities& entities, RealmIndex realm, const Lattic
   std::unique_lock lock(mutex_);
   const std::shared_ptr<const SpatialIndex> old = indexes_[realm];
   lock.unlock();
-  const auto index =
-      std::make_shared<const SpatialIndex>(refreshed(old.get(), entities.store(), realm, lattice));
+  const auto index = std::make_shared<const SpatialIndex>(
+      refreshed(old.get(), store_of(entities), realm, lattice));
   lock.lock();
   indexes_[realm] = index;
-  return Space(index);
+  return detail::Inside::make<Space>(index);
 }
 
 void SpaceCache::forget(RealmIndex realm) {

@@ -44,11 +44,11 @@ void check_grid(const std::optional<Bounds>& bounds, const SpatialGrid& grid) {
                     grid.cell_size, grid.hysteresis));
   }
   const auto is_distance = [](double metres) { return metres >= 0 && metres <= farthest; };
-  if (std::ssize(grid.tiers) >= SpatialGrid::most_tiers ||
+  if (std::ssize(grid.tiers) >= SpatialGrid::max_tiers ||
       !std::ranges::all_of(grid.tiers, is_distance) ||
       std::ranges::adjacent_find(grid.tiers, std::greater_equal()) != grid.tiers.end()) {
     throw Error(fmt::format(R"("tiers" must be at most {} distances, each greater than the last)",
-                            SpatialGrid::most_tiers - 1));
+                            SpatialGrid::max_tiers - 1));
   }
   if (bounds) check_bounds(*bounds, grid);
 }

@@ -50,15 +50,15 @@ Occupancy count(const detail::Store& store, std::span<const detail::Table> table
 
 Occupancy occupancy_of(const Entities& entities, RealmIndex realm,
                        const std::optional<Bounds>& bounds, const SpatialGrid& grid) {
-  return count(entities.store(), entities.store().tables.in(realm), bounds, grid);
+  return count(store_of(entities), store_of(entities).tables.in(realm), bounds, grid);
 }
 
 std::vector<ArchetypeOccupancy> occupancy_of_archetypes(const Entities& entities, RealmIndex realm,
                                                         const std::optional<Bounds>& bounds,
                                                         const SpatialGrid& grid) {
   std::vector<ArchetypeOccupancy> all;
-  for (const detail::Table& table : entities.store().tables.in(realm)) {
-    ArchetypeOccupancy own = {count(entities.store(), {&table, 1}, bounds, grid), {}};
+  for (const detail::Table& table : store_of(entities).tables.in(realm)) {
+    ArchetypeOccupancy own = {count(store_of(entities), {&table, 1}, bounds, grid), {}};
     for (const TypePtr& type : table.archetype->types) own.components.push_back(type->name);
     std::ranges::sort(own.components);
     if (own.entities > 0) all.push_back(std::move(own));

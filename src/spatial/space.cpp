@@ -57,10 +57,10 @@ struct Census {
 };
 
 // Those at the same distance keep their order.
-std::vector<Found> closest(const std::vector<Found>& found, std::size_t count) {
+std::vector<FoundEntity> closest(const std::vector<FoundEntity>& found, std::size_t count) {
   std::vector<std::uint32_t> order(found.size());
   std::iota(order.begin(), order.end(), 0U);
-  std::vector<Found> kept(std::min(count, found.size()));
+  std::vector<FoundEntity> kept(std::min(count, found.size()));
   std::ranges::partial_sort(order, order.begin() + std::ssize(kept), {},
                             [&](std::uint32_t at) { return std::pair(found[at].distance, at); });
   for (std::size_t at = 0; at < kept.size(); ++at) kept[at] = found[order[at]];
@@ -117,11 +117,11 @@ void Space::narrow(const Type& type, bool wanted) {
   index_ = std::make_shared<const SpatialIndex>(std::move(fewer));
 }
 
-std::vector<Found> Space::within(Vec3 centre, double radius) const {
+std::vector<FoundEntity> Space::within(Vec3 centre, double radius) const {
   require_point("centre", centre);
   require_length("radius", radius);
   const double reach = amply(radius, centre);
-  std::vector<Found> found;
+  std::vector<FoundEntity> found;
   for_each_near(*index_, widened({centre, centre}, reach), [&](const Point& point) {
     const Vec3 offset = point.position - centre;
     const double squared = dot(offset, offset);
@@ -132,11 +132,11 @@ std::vector<Found> Space::within(Vec3 centre, double radius) const {
   return found;
 }
 
-std::vector<Found> Space::inside(const Bounds& box) const {
+std::vector<FoundEntity> Space::inside(const Bounds& box) const {
   if (!box.contains(box.low)) {
     throw Error("the box of a search must be the low corner and then the high one");
   }
-  std::vector<Found> found;
+  std::vector<FoundEntity> found;
   for_each_near(*index_, box, [&](const Point& point) {
     if (box.contains(point.position)) found.push_back({point.entity, point.position});
   });
@@ -144,17 +144,17 @@ std::vector<Found> Space::inside(const Bounds& box) const {
 }
 
 // The ball doubles until it holds enough, or all that there are.
-std::vector<Found> Space::nearest(Vec3 centre, std::size_t count, double radius) const {
+std::vector<FoundEntity> Space::nearest(Vec3 centre, std::size_t count, double radius) const {
   require_length("radius", radius);
   const std::size_t enough = std::min(count, Census(*index_).points);
   for (double reach = index_->lattice.cell_size() / 2;; reach *= 2) {
-    const std::vector<Found> found = within(centre, std::min(reach, radius));
+    const std::vector<FoundEntity> found = within(centre, std::min(reach, radius));
     if (found.size() >= enough || reach >= radius) return closest(found, count);
   }
 }
 
 // The ray is cut into pieces about a cell long. Each takes the points that lie beside it.
-std::vector<Found> Space::along(const Ray& ray) const {
+std::vector<FoundEntity> Space::along(const Ray& ray) const {
   const Ray unit = normalised(ray);
   const Census census(*index_);
   const double far = std::max(longest_axis(census.extent.low), longest_axis(census.extent.high));
@@ -162,7 +162,7 @@ std::vector<Found> Space::along(const Ray& ray) const {
   const auto [begin, end] = stretch_in(unit, widened(census.extent, reach));
   if (census.points == 0 || !(begin <= end)) return {};
 
-  std::vector<Found> found;
+  std::vector<FoundEntity> found;
   const auto take = [&](const Bounds& box, double from, double until) {
     for_each_near(*index_, box, [&](const Point& point) {
       const Vec3 offset = point.position - unit.origin;

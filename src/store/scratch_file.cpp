@@ -135,7 +135,7 @@ std::shared_ptr<Vault> make_scratch_file() {
 }
 
 void store_columns_on_disk(World& world) {
-  if (!world.state().vault) world.state().vault = make_scratch_file();
+  if (!state_of(world).vault) state_of(world).vault = make_scratch_file();
 }
 
 }  // namespace corrie

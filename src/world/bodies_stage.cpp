@@ -12,14 +12,12 @@
 namespace corrie {
 namespace {
 
-using State = World::State;
-
 bool has_pieces(const Entities& entities, RealmIndex index) {
-  const detail::Store& store = entities.store();
+  const detail::Store& store = store_of(entities);
   return !store.tables.in(index).empty() && RealmColumn<PieceVoxels>(store, index).count() > 0;
 }
 
-bool may_have_bodies(State& state, RealmIndex index) {
+bool may_have_bodies(WorldState& state, RealmIndex index) {
   const RealmSlot& slot = state.realms[index];
   return slot.in_use() &&
          (slot.realm->bodies() || has_pieces(state.population.entities, index) ||
@@ -27,7 +25,7 @@ bool may_have_bodies(State& state, RealmIndex index) {
            state.population.entities.query().in(index).with<BodyState>().count() > 0));
 }
 
-Follower follower(State& state, RealmIndex index) {
+Follower follower(WorldState& state, RealmIndex index) {
   Realm& realm = state.realms.write(index).realm.write();
   return {realm.bodies(),
           state.population.entities,
@@ -38,7 +36,7 @@ Follower follower(State& state, RealmIndex index) {
           realm.terrain()};
 }
 
-void follow(State& state, RealmIndex index, Entity entity) {
+void follow(WorldState& state, RealmIndex index, Entity entity) {
   const Entities& entities = state.population.entities;
   if (state.realms[index].in_use() &&
       (state.realms[index].realm->bodies() || entities.get<BodyState>(entity) != nullptr ||
@@ -48,7 +46,7 @@ void follow(State& state, RealmIndex index, Entity entity) {
 }
 
 // An edit of a flavour reaches every entity that has it, in every realm.
-void follow_flavours(State& state) {
+void follow_flavours(WorldState& state) {
   Entities& entities = state.population.entities;
   if (state.shapes.any_in(state.population.flavours)) {
     const auto colliders = state.population.flavours.column<Collider>();
@@ -64,7 +62,7 @@ void follow_flavours(State& state) {
 }
 
 // Whether the bodies could refuse what the command leaves.
-bool is_risky(const State& state, const Schedule::Entry& entry) {
+bool is_risky(const WorldState& state, const Schedule::Entry& entry) {
   const auto* const spawn = std::get_if<Spawn>(&entry.action);
   const auto* const set = std::get_if<Set>(&entry.action);
   if (spawn == nullptr && set == nullptr)
@@ -85,11 +83,11 @@ bool is_risky(const State& state, const Schedule::Entry& entry) {
 
 }  // namespace
 
-void follow_entity(State& state, RealmIndex index, Entity entity) {
+void follow_entity(WorldState& state, RealmIndex index, Entity entity) {
   follow(state, index, entity);
 }
 
-void follow_bodies(State& state, std::span<const RealmIndex> realms) {
+void follow_bodies(WorldState& state, std::span<const RealmIndex> realms) {
   std::exception_ptr failure;
   for (const RealmIndex index : realms) {
     if (!may_have_bodies(state, index)) continue;
@@ -103,7 +101,7 @@ void follow_bodies(State& state, std::span<const RealmIndex> realms) {
   if (failure) std::rethrow_exception(failure);
 }
 
-void move_bodies(State& state, std::span<const RealmIndex> realms, std::uint64_t tick) {
+void move_bodies(WorldState& state, std::span<const RealmIndex> realms, std::uint64_t tick) {
   Entities& entities = state.population.entities;
   std::vector<std::pair<RealmIndex, BodyTurn>> turns;
   for (const RealmIndex index : realms) {
@@ -113,7 +111,7 @@ void move_bodies(State& state, std::span<const RealmIndex> realms, std::uint64_t
     if (!turn.idle()) turns.emplace_back(index, std::move(turn));
   }
   if (turns.empty()) return;
-  entities.store().now = detail::stamp_of(tick, detail::fence_step);
+  store_of(entities).now = detail::stamp_of(tick, detail::fence_step);
   const auto gravity_in = [&](RealmIndex index) {
     return state.realms[index].realm->settings()->constants.gravity;
   };
@@ -130,7 +128,7 @@ void move_bodies(State& state, std::span<const RealmIndex> realms, std::uint64_t
   for (auto& [index, turn] : turns) turn.publish(entities, gravity_in(index));
 }
 
-Outcome with_bodies(State& state, const Schedule::Entry& entry, RealmIndex realm,
+Outcome with_bodies(WorldState& state, const Schedule::Entry& entry, RealmIndex realm,
                     FunctionRef<Outcome()> work) {
   if (std::holds_alternative<Call>(entry.action)) return work();  // it gives commands of its own
   Entities& entities = state.population.entities;
@@ -168,7 +166,8 @@ Outcome with_bodies(State& state, const Schedule::Entry& entry, RealmIndex realm
   return outcome;
 }
 
-void copy_bodies(State& state, RealmIndex from, RealmIndex to, std::span<const Entity> copies) {
+void copy_bodies(WorldState& state, RealmIndex from, RealmIndex to,
+                 std::span<const Entity> copies) {
   if (!state.realms[to].realm->bodies()) return;
   state.realms.write(to).realm.write().bodies().write().hand_over(
       entities_in(state.population.entities, from), copies);

@@ -224,7 +224,7 @@ std::string_view op_of(const Action& action) {
   return ops.at(action.index());
 }
 
-Place place_of(const Command& command) {
+SourcePlace place_of(const Command& command) {
   if (command.source.place().file || command.origin.empty()) return command.source.place();
   return {std::make_shared<const std::string>(command.origin)};
 }
@@ -234,7 +234,7 @@ void refuse_key(const Command& command, std::string_view key, std::string_view m
   fail_at(value != nullptr && value->place().file ? value->place() : place_of(command), message);
 }
 
-void citing(const Place& place, const Action& action, FunctionRef<void()> work) {
+void citing(const SourcePlace& place, const Action& action, FunctionRef<void()> work) {
   try {
     work();
   } catch (const Error& error) {

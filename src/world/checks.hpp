@@ -18,9 +18,9 @@ void check(const Command& command, const Terrain& terrain);
                              std::string_view message);
 
 // Gives the errors of some work the command's place, since the parts that carry it out know none.
-void citing(const Place& place, const Action& action, FunctionRef<void()> work);
+void citing(const SourcePlace& place, const Action& action, FunctionRef<void()> work);
 
-Place place_of(const Command& command);
+SourcePlace place_of(const Command& command);
 
 // As in a scene.
 std::string_view op_of(const Action& action);

@@ -18,9 +18,7 @@
 namespace corrie {
 namespace {
 
-using State = World::State;
-
-void number_source(State& state, Action& action) {
+void number_source(WorldState& state, Action& action) {
   std::visit(
       [&](auto& source) {
         if constexpr (requires { source.rate; }) {
@@ -37,7 +35,7 @@ void number_source(State& state, Action& action) {
 
 // What a realm's name stands for, since its spelling must not reach the hash: its id, or else the
 // place in line of the command that will have opened it by the time that this one lands.
-Hash meaning_of(const State& state, const Command& command, std::string_view key,
+Hash meaning_of(const WorldState& state, const Command& command, std::string_view key,
                 const std::string& name) {
   if (const auto index = state.realms.find(name))
     return Hasher().add(state.realms.id_of(*index)).result();
@@ -57,7 +55,7 @@ Hash meaning_of(const State& state, const Command& command, std::string_view key
 }
 
 // Also makes sure that each realm that the command names exists, or will.
-Hash meaning_of_realms(const State& state, const Command& command) {
+Hash meaning_of_realms(const WorldState& state, const Command& command) {
   Hasher hasher;
   const auto add = [&](std::string_view key, const std::string& name) {
     hasher.add_all(key).add(meaning_of(state, command, key, name));
@@ -86,7 +84,7 @@ Hash meaning_of_keys(const Action& action) {
 }
 
 // All that can be known of a command without carrying it out.
-void check_now(const State& state, const Command& command) {
+void check_now(const WorldState& state, const Command& command) {
   if (const auto* const call = std::get_if<Call>(&command.action)) {
     require_defined(state.own_commands, *call, place_of(command));
   }
@@ -113,7 +111,7 @@ Outcome perform_alone(World& world, const Schedule::Entry& entry) {
     carry_out(world, *call, entry.realm, entry.place);
     return {};
   }
-  State& state = world.state();
+  WorldState& state = state_of(world);
   const RealmIndex index = *state.realms.find(entry.realm);
   if (is_about_life(entry.action)) {
     return with_columns(state, index, entry, [&] { return carry_out_life(entry, index, state); });
@@ -152,7 +150,7 @@ Outcome perform_alone(World& world, const Schedule::Entry& entry) {
 }
 
 Outcome perform(World& world, const Schedule::Entry& entry) {
-  State& state = world.state();
+  WorldState& state = state_of(world);
   return with_bodies(state, entry, state.realms.find(entry.realm).value_or(0),
                      [&] { return perform_alone(world, entry); });
 }
@@ -160,7 +158,7 @@ Outcome perform(World& world, const Schedule::Entry& entry) {
 }  // namespace
 
 Outcome give(World& world, const Command& command) {
-  State& state = world.state();
+  WorldState& state = state_of(world);
   Schedule::Entry entry = {.action = command.action,
                            .realm = command.realm,
                            .place = place_of(command),
@@ -189,7 +187,7 @@ Outcome give(World& world, const Command& command) {
 }
 
 void land_commands(World& world) {
-  State& state = world.state();
+  WorldState& state = state_of(world);
   while (const auto due = state.schedule.take(state.tick())) {
     Command command = {.action = due->action, .realm = due->realm};
     command.source.set_place(due->place);

@@ -81,7 +81,7 @@ class CarryOut {
         entities_(population.entities),
         flavours_(population.flavours),
         waiting_(waiting),
-        symbols_(flavours_.catalogue().symbols()) {
+        symbols_(catalogue_of(flavours_).symbols()) {
     symbols_.entity = [this](const Reader& given) { return find_entity(entities_, given); };
   }
 
@@ -231,7 +231,7 @@ Entity find_entity(const Entities& entities, const Reader& given) {
   if (const auto* const name = given.value().get_if<std::string>()) {
     if (const Entity found = entities.named(*name)) return found;
     Names names;
-    for (const auto& known : entities.store().names->entities) names.emplace_back(known.first);
+    for (const auto& known : store_of(entities).names->entities) names.emplace_back(known.first);
     given.fail(fmt::format("{} names {}, and there is no such entity{}", given.name(), quote(*name),
                            suggestion(*name, names)));
   }

@@ -5,6 +5,7 @@
 #include "core/reader.hpp"
 #include "core/text.hpp"
 #include "corrie/error.hpp"
+#include "flavour/catalogue.hpp"
 #include "physics/shape.hpp"
 
 namespace corrie {
@@ -28,7 +29,7 @@ void refuse_stray_keys(const Value& given, ShapeKind shape) {
 }  // namespace
 
 void FlavourShapes::renew(const Flavours& flavours) {
-  if (&flavours.catalogue() == &flavours_.catalogue()) return;
+  if (&catalogue_of(flavours) == &catalogue_of(flavours_)) return;
   std::vector<std::array<ShapePtr, 2>> shapes(flavours.size() + 1);
   bool any = false;
   for (FlavourId id = {1}; id.number <= flavours.size(); ++id.number) {
@@ -50,7 +51,7 @@ void FlavourShapes::renew(const Flavours& flavours) {
       if (!shapes[id.number][0])
         shapes[id.number][0] = std::make_shared<const Shape>(*collider, false);
     } catch (const Error& error) {
-      fail_at(given != nullptr ? given->place() : Place(),
+      fail_at(given != nullptr ? given->place() : SourcePlace(),
               fmt::format("in flavour {}, {}", quote(flavours.name(id)), error.what()));
     }
   }

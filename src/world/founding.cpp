@@ -66,9 +66,9 @@ void check_options(const RealmOptions& options) {
     throw Error(
         fmt::format(R"(a realm cannot be named {}: "#" begins an id)", quote(options.name)));
   }
-  if (options.divisor < 1 || options.divisor > RealmOptions::greatest_divisor) {
-    throw Error(fmt::format(R"("divisor" must be from 1 to {}, not {})",
-                            RealmOptions::greatest_divisor, options.divisor));
+  if (options.divisor < 1 || options.divisor > RealmOptions::max_divisor) {
+    throw Error(fmt::format(R"("divisor" must be from 1 to {}, not {})", RealmOptions::max_divisor,
+                            options.divisor));
   }
   if (std::ranges::count(options.tags, "") > 0) throw Error("a tag cannot be empty");
   check_grid(options.bounds, options.grid.value_or(SpatialGrid()));

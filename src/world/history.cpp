@@ -15,16 +15,16 @@ namespace {
 class Recording {
  public:
   explicit Recording(World& world) : world_(&world) {
-    History& history = world.state().history;
+    History& history = state_of(world).history;
     if (!has_history(world) && !history.snapshots.empty()) history = {history.options};
     history.busy.set = true;
-    world.entities().store().sealed = false;
+    store_of(world.entities()).sealed = false;
   }
   Recording(const Recording&) = delete;
   Recording& operator=(const Recording&) = delete;
   ~Recording() {
-    world_->state().history.busy.set = false;
-    world_->entities().store().sealed = true;
+    state_of(*world_).history.busy.set = false;
+    store_of(world_->entities()).sealed = true;
   }
 
  private:
@@ -36,8 +36,8 @@ bool every(std::uint64_t ticks, std::uint64_t tick) {
 }
 
 void note_systems(World& world) {
-  History& history = world.state().history;
-  const auto systems = world.state().population.scheduler.systems();
+  History& history = state_of(world).history;
+  const auto systems = state_of(world).population.scheduler.systems();
   const auto name = [](const detail::Declared& one) -> const auto& { return one.system.name; };
   if (std::ranges::equal(systems, history.systems, {}, name)) return;
   history.systems.resize(systems.size());
@@ -60,7 +60,7 @@ void drop_one(std::vector<std::shared_ptr<const World>>& snapshots) {
 }
 
 void thin(History& history) {
-  while (history.snapshots.size() > std::max<std::size_t>(history.options.most_snapshots, 1)) {
+  while (history.snapshots.size() > std::max<std::size_t>(history.options.max_snapshots, 1)) {
     drop_one(history.snapshots);
   }
 }
@@ -68,11 +68,11 @@ void thin(History& history) {
 }  // namespace
 
 bool has_history(const World& world) {
-  return !world.state().history.snapshots.empty() && world.entities().store().sealed;
+  return !state_of(world).history.snapshots.empty() && store_of(world.entities()).sealed;
 }
 
 Outcome record_command(World& world, const Command& command, FunctionRef<Outcome()> work) {
-  History& history = world.state().history;
+  History& history = state_of(world).history;
   if (history.busy.set) return work();  // part of a program's own command, which is logged whole
   const Recording recording(world);
   Outcome outcome = work();
@@ -83,7 +83,7 @@ Outcome record_command(World& world, const Command& command, FunctionRef<Outcome
 }
 
 void record_tick(World& world, FunctionRef<void()> work) {
-  History& history = world.state().history;
+  History& history = state_of(world).history;
   if (history.busy.set) throw Error("a command cannot step the world");
   const Recording recording(world);
   if (!history.options.enabled) return work();
@@ -107,15 +107,15 @@ void record_tick(World& world, FunctionRef<void()> work) {
 }
 
 void take_snapshot(World& world) {
-  History& history = world.state().history;
+  History& history = state_of(world).history;
   auto snapshot = std::make_shared<World>(world);
-  snapshot->state().history.snapshots.clear();
+  state_of(*snapshot).history.snapshots.clear();
   history.snapshots.push_back(std::move(snapshot));
   thin(history);
 }
 
 Value check_of(const World& world) {
-  const World::State& state = world.state();
+  const WorldState& state = state_of(world);
   Hasher terrain;
   Hasher water;
   for (const RealmIndex index : state.realms.rota().awake()) {

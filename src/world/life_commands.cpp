@@ -20,7 +20,7 @@ constexpr std::int64_t most_voxels = 1 << 22;  // that one command may make enti
 
 class CarryOutLife {
  public:
-  CarryOutLife(const Schedule::Entry& entry, RealmIndex realm, World::State& state)
+  CarryOutLife(const Schedule::Entry& entry, RealmIndex realm, WorldState& state)
       : keys_(entry.keys, std::string(op_of(entry.action))),
         index_(realm),
         state_(state),
@@ -81,12 +81,12 @@ class CarryOutLife {
   // Founders are of all ages, so that they do not all die at once.
   Outcome operator()(const Scatter& scatter) const {
     const Flavours& flavours = state_.population.flavours;
-    const FlavourId flavour = flavours.catalogue().symbols().flavour(keys_["flavour"]);
+    const FlavourId flavour = catalogue_of(flavours).symbols().flavour(keys_["flavour"]);
     const auto* const plant = flavours.get<Plant>(flavour);
     const auto* const creature = flavours.get<Creature>(flavour);
     const Realm& realm = *state_.realms[index_].realm;
     Dice dice(
-        random_bits(realm.seed(), purpose("scatter"), entities_.store().realm(index_).births));
+        random_bits(realm.seed(), purpose("scatter"), store_of(entities_).realm(index_).births));
 
     const std::vector<Int3> places = find_places(scatter, plant, dice);
     for (const Int3 at : places) check_entry(state_.realms[index_], middle_of(terrain(), at));
@@ -201,13 +201,13 @@ class CarryOutLife {
 
   Reader keys_;
   RealmIndex index_;
-  World::State& state_;
+  WorldState& state_;
   Entities& entities_;
 };
 
 }  // namespace
 
-Outcome carry_out_life(const Schedule::Entry& entry, RealmIndex realm, World::State& state) {
+Outcome carry_out_life(const Schedule::Entry& entry, RealmIndex realm, WorldState& state) {
   return std::visit(CarryOutLife(entry, realm, state), entry.action);
 }
 

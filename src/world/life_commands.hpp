@@ -19,6 +19,6 @@ Action read_fling(const Reader& table);
 // The keys that read back as the same action.
 Value life_keys(const Action& action);
 
-Outcome carry_out_life(const Schedule::Entry& entry, RealmIndex realm, World::State& state);
+Outcome carry_out_life(const Schedule::Entry& entry, RealmIndex realm, WorldState& state);
 
 }  // namespace corrie

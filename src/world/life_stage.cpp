@@ -18,7 +18,7 @@ struct Living {
 
 }  // namespace
 
-void live_until(std::uint64_t tick, std::span<const RealmIndex> due, World::State& state) {
+void live_until(std::uint64_t tick, std::span<const RealmIndex> due, WorldState& state) {
   Entities& entities = state.population.entities;
   std::vector<Living> realms;
   for (const RealmIndex index : due) {
@@ -28,7 +28,7 @@ void live_until(std::uint64_t tick, std::span<const RealmIndex> due, World::Stat
   }
   if (realms.empty()) return;
 
-  entities.store().now = detail::stamp_of(tick, detail::life_step);
+  store_of(entities).now = detail::stamp_of(tick, detail::life_step);
   std::exception_ptr failure;
   while (!realms.empty()) {
     std::vector<RealmSlot*> slots;

@@ -25,7 +25,7 @@ LifeBooks current_books(const RealmSlot& slot, const Entities& entities, RealmIn
 }  // namespace
 
 struct LifeView::Parts {
-  Parts(const World::State& state, RealmIndex index)
+  Parts(const WorldState& state, RealmIndex index)
       : books(current_books(state.realms[index], state.population.entities, index)),
         habitat(state.population.entities, index, state.population.flavours,
                 state.realms[index].realm->setting(state.jobs),
@@ -39,10 +39,10 @@ struct LifeView::Parts {
 
 LifeView::LifeView(const RealmView& realm) {
   static_cast<void>(realm.realm());
-  if (realm.world_->entities().store().walks != 0) {
+  if (store_of(realm.world_->entities()).walks != 0) {
     throw Error("a LifeView cannot be made during a query or a tick; make it between ticks");
   }
-  parts_ = std::make_shared<const Parts>(realm.world_->state(), realm.id().index);
+  parts_ = std::make_shared<const Parts>(state_of(*realm.world_), realm.id().index);
 }
 
 std::vector<Entity> LifeView::at(Int3 voxel) const {

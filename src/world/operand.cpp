@@ -123,7 +123,7 @@ std::optional<Operand> identity_operand(std::string_view name, const Rows& rows)
     const detail::Flavour* const flavour = rows.flavour_of(entity);
     return flavour != nullptr ? flavour->name : std::string_view();
   });
-  operand.choices = rows.flavours.catalogue().names();
+  operand.choices = catalogue_of(rows.flavours).names();
   return operand;
 }
 
@@ -145,7 +145,7 @@ Operand field_operand(std::string_view root, std::span<const PathStep> steps, co
 
   const Type& type = path.type();
   Operand operand = {kind_of(type)};
-  operand.value = [=, symbols = rows.flavours.catalogue().symbols()](Entity entity) {
+  operand.value = [=, symbols = catalogue_of(rows.flavours).symbols()](Entity entity) {
     const void* const value = path.follow(rows.find(entity, *definition));
     return value != nullptr ? scalar_of(to_value(path.type(), value, symbols)) : Operand::Scalar();
   };
@@ -156,7 +156,7 @@ Operand field_operand(std::string_view root, std::span<const PathStep> steps, co
     operand.kind = Kind::truth;  // a tag is true where the row has it, and false elsewhere
     operand.value = [present = operand.present](Entity entity) { return present(entity); };
   }
-  if (type.kind == Type::Kind::flavour) operand.choices = rows.flavours.catalogue().names();
+  if (type.kind == Type::Kind::flavour) operand.choices = catalogue_of(rows.flavours).names();
   if (type.kind == Type::Kind::choice)
     operand.choices.emplace(type.choices.begin(), type.choices.end());
   return operand;

@@ -15,7 +15,7 @@ void World::define_command(std::string name, OwnCommand run) {
   state_->own_commands.emplace(std::move(name), std::move(run));
 }
 
-void require_defined(const OwnCommands& defined, const Call& call, const Place& place) {
+void require_defined(const OwnCommands& defined, const Call& call, const SourcePlace& place) {
   if (defined.contains(call.name)) return;
   Names names;
   for (const auto& command : defined) names.emplace_back(command.first);
@@ -23,15 +23,15 @@ void require_defined(const OwnCommands& defined, const Call& call, const Place& 
                              quote(call.name), suggestion(call.name, names)));
 }
 
-void carry_out(World& world, const Call& call, const std::string& realm, const Place& place) {
+void carry_out(World& world, const Call& call, const std::string& realm, const SourcePlace& place) {
   const World before = world;
   try {
-    before.state().own_commands.at(call.name)(world, call.values, realm);
+    state_of(before).own_commands.at(call.name)(world, call.values, realm);
   } catch (const Error& error) {
-    world.state() = before.state();
+    state_of(world) = state_of(before);
     fail_at(place, fmt::format("in {}, {}", call.name, error.what()));
   } catch (...) {
-    world.state() = before.state();
+    state_of(world) = state_of(before);
     throw;
   }
 }

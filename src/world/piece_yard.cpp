@@ -38,7 +38,7 @@ void drop_plant(Entities& entities, Entity plant, const Position& position) {
   const Died death = {.entity = plant,
                       .flavour = component_of<FlavourId>(entities, plant),
                       .position = position,
-                      .cause = Cause::fall,
+                      .cause = DeathCause::fall,
                       .age = growth->age};
   if (!std::exchange(growth->dead, true)) entities.send(death, entities.realm_of(plant));
   entities.add(plant, position);
@@ -46,7 +46,7 @@ void drop_plant(Entities& entities, Entity plant, const Position& position) {
 
 }  // namespace
 
-PieceYard::PieceYard(World::State& state, RealmIndex index)
+PieceYard::PieceYard(WorldState& state, RealmIndex index)
     : state_(state),
       index_(index),
       entities_(state.population.entities),

@@ -12,7 +12,7 @@ namespace corrie {
 
 class PieceYard {
  public:
-  PieceYard(World::State& state, RealmIndex index);
+  PieceYard(WorldState& state, RealmIndex index);
 
   void add(const std::vector<Fragment>& fragments, Deferred& later);
   void dig(const Region& region);
@@ -30,7 +30,7 @@ class PieceYard {
   void replace(Entity entity, const std::vector<PieceGrid>& parts);
   void uproot(const std::vector<Fragment>& fragments, Deferred& later);
 
-  World::State& state_;
+  WorldState& state_;
   RealmIndex index_;
   Entities& entities_;
   Realm& realm_;

@@ -9,14 +9,12 @@
 namespace corrie {
 namespace {
 
-using State = World::State;
-
 // Calls visit(entity, piece, its body) for each piece that has a body.
 template <class Visit>
-void for_each_piece(const State& state, RealmIndex index, const Visit& visit) {
+void for_each_piece(const WorldState& state, RealmIndex index, const Visit& visit) {
   const Page<Bodies>& bodies = state.realms[index].realm->bodies();
   if (!bodies) return;
-  const RealmColumn<Piece> pieces(state.population.entities.store(), index);
+  const RealmColumn<Piece> pieces(store_of(state.population.entities), index);
   pieces.for_each([&](ChunkNumber rows, std::span<const Entity> entities) {
     const Piece* piece = pieces.in(rows);
     for (const Entity entity : entities) {
@@ -51,7 +49,7 @@ bool lies_on_terrain(const Realm& realm, BodyId id, const Piece& piece) {
 }
 
 // Keeps each piece's repose up to date, and returns those that have rested long enough to settle.
-std::vector<Entity> tend(State& state, RealmIndex index, std::uint64_t ticks) {
+std::vector<Entity> tend(WorldState& state, RealmIndex index, std::uint64_t ticks) {
   const Realm& realm = *state.realms[index].realm;
   const double wait = realm.settings()->constants.settle_after;
   std::vector<std::pair<Entity, Piece>> changed;
@@ -79,7 +77,7 @@ std::vector<Entity> tend(State& state, RealmIndex index, std::uint64_t ticks) {
   return due;
 }
 
-void stir(State& state, RealmIndex index) {
+void stir(WorldState& state, RealmIndex index) {
   const Realm& realm = *state.realms[index].realm;
   if (!realm.bodies() || realm.water().cycle().unsettled.empty()) return;
   std::vector<std::pair<Entity, BodyId>> stirred;
@@ -101,7 +99,7 @@ void stir(State& state, RealmIndex index) {
 
 }  // namespace
 
-void fracture(State& state, std::span<const RealmIndex> realms, std::uint64_t tick,
+void fracture(WorldState& state, std::span<const RealmIndex> realms, std::uint64_t tick,
               Deferred& later) {
   for (const RealmIndex index : realms) {
     const auto realm = [&]() -> const Realm& { return *state.realms[index].realm; };
@@ -120,11 +118,11 @@ void fracture(State& state, std::span<const RealmIndex> realms, std::uint64_t ti
   }
 }
 
-void stir_pieces(State& state, std::span<const RealmIndex> realms) {
+void stir_pieces(WorldState& state, std::span<const RealmIndex> realms) {
   for (const RealmIndex index : realms) stir(state, index);
 }
 
-void reach_pieces(State& state, RealmIndex index, const Action& action) {
+void reach_pieces(WorldState& state, RealmIndex index, const Action& action) {
   if (!state.realms[index].realm->bodies()) return;
   const auto* const fill = std::get_if<Fill>(&action);
   const auto* const explosion = std::get_if<Explode>(&action);
@@ -138,7 +136,7 @@ void reach_pieces(State& state, RealmIndex index, const Action& action) {
   stir(state, index);
 }
 
-bool pieces_pending(const State& state, RealmIndex index) {
+bool pieces_pending(const WorldState& state, RealmIndex index) {
   bool pending = false;
   if (state.realms[index].realm->settings()->constants.settle_after > 0) {
     for_each_piece(state, index, [&](Entity /*entity*/, const Piece& piece, BodyId /*id*/) {
@@ -149,7 +147,7 @@ bool pieces_pending(const State& state, RealmIndex index) {
 }
 
 // What pieces hold beyond what they were lent came with one that was spawned or teleported.
-PieceCount count_pieces(const State& state, RealmIndex index) {
+PieceCount count_pieces(const WorldState& state, RealmIndex index) {
   PieceCount count;
   for_each_piece(state, index, [&](Entity /*entity*/, const Piece& piece, BodyId /*id*/) {
     count.voxels += piece.voxels;

@@ -10,23 +10,23 @@ namespace corrie {
 
 // The fracture stage: pieces that were struck shatter, those that have rested long enough settle,
 // and what was cut off or overloaded comes loose.
-void fracture(World::State& state, std::span<const RealmIndex> realms, std::uint64_t tick,
+void fracture(WorldState& state, std::span<const RealmIndex> realms, std::uint64_t tick,
               Deferred& later);
 
 // Wakes the pieces on which the water no longer acts as it did when they came to rest.
-void stir_pieces(World::State& state, std::span<const RealmIndex> realms);
+void stir_pieces(WorldState& state, std::span<const RealmIndex> realms);
 
 // Does to a realm's pieces and bodies what a command has just done to its land.
-void reach_pieces(World::State& state, RealmIndex index, const Action& action);
+void reach_pieces(WorldState& state, RealmIndex index, const Action& action);
 
 // Whether any is waiting to settle.
-bool pieces_pending(const World::State& state, RealmIndex index);
+bool pieces_pending(const WorldState& state, RealmIndex index);
 
 struct PieceCount {
   std::int64_t voxels = 0;
   Total biomass = 0;
   WaterLedger water;  // to be added to that of the realm's water
 };
-PieceCount count_pieces(const World::State& state, RealmIndex index);
+PieceCount count_pieces(const WorldState& state, RealmIndex index);
 
 }  // namespace corrie

@@ -13,7 +13,7 @@ namespace {
 
 class CarryOutOnRealm {
  public:
-  CarryOutOnRealm(World::State& state, RealmIndex index)
+  CarryOutOnRealm(WorldState& state, RealmIndex index)
       : state_(state), realms_(state.realms), entities_(state.population.entities), index_(index) {}
 
   Outcome operator()(const OpenRealm& command) const {
@@ -59,7 +59,7 @@ class CarryOutOnRealm {
       slot.pace.resumed = slot.pace.visited = slot.pace.stepped = state_.tick();
     });
     settle(state_, index_);
-    entities_.store().realm(index_).events = {};
+    store_of(entities_).realm(index_).events = {};
     return {copy_entities(model, index_)};
   }
 
@@ -150,13 +150,13 @@ class CarryOutOnRealm {
   }
 
   [[nodiscard]] std::vector<Entity> copy_entities(RealmIndex from, RealmIndex to) const {
-    entities_.store().realm(to).births = entities_.store().realm(from).births;
+    store_of(entities_).realm(to).births = store_of(entities_).realm(from).births;
     std::vector<Entity> copies = copy_all(entities_, from, to);
     copy_bodies(state_, from, to, copies);
     return copies;
   }
 
-  World::State& state_;
+  WorldState& state_;
   Realms& realms_;
   Entities& entities_;
   RealmIndex index_;
@@ -192,7 +192,7 @@ void check_realm_command(const Realms& realms, const Command& command) {
   }
 }
 
-Outcome carry_out(const Action& action, RealmIndex index, World::State& state) {
+Outcome carry_out(const Action& action, RealmIndex index, WorldState& state) {
   return std::visit(CarryOutOnRealm(state, index), action);
 }
 
@@ -208,16 +208,16 @@ void check_entry(const RealmSlot& slot, std::optional<Vec3> position) {
 
 void relocate(Entities& entities, Entity entity, RealmIndex to, std::optional<Vec3> position) {
   entities.remove<GridCell>(entity);  // however short the jump, no hysteresis holds it back
-  entities.store().move(entity, to);
+  store_of(entities).move(entity, to);
   if (position) entities.add(entity, Position{*position});
 }
 
-void wake(World::State& state, RealmIndex index) {
+void wake(WorldState& state, RealmIndex index) {
   state.realms.change(index, state.population.entities,
                       [&](RealmSlot& slot) { slot.wake(state.tick()); });
 }
 
-void settle(World::State& state, RealmIndex index) {
+void settle(WorldState& state, RealmIndex index) {
   const RealmSlot& current = state.realms[index];
   if (current.pace.dormant || !current.drowsy(state.tick())) return;
   state.realms.change(index, state.population.entities,
@@ -225,7 +225,7 @@ void settle(World::State& state, RealmIndex index) {
   state.spaces.forget(index);
 }
 
-void remove_closed(World::State& state) {
+void remove_closed(WorldState& state) {
   Entities& entities = state.population.entities;
   for (const RealmIndex index : std::vector(state.realms.closing())) {
     if (entities.size(index) > 0) continue;

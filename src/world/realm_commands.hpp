@@ -12,7 +12,7 @@ namespace corrie {
 void check_realm_command(const Realms& realms, const Command& command);
 
 // Of a command that has been checked, and is not a teleport. An Error changes nothing.
-Outcome carry_out(const Action& action, RealmIndex index, World::State& state);
+Outcome carry_out(const Action& action, RealmIndex index, WorldState& state);
 
 // Throws Error unless the realm would let an entity in, at that position.
 void check_entry(const RealmSlot& slot, std::optional<Vec3> position);
@@ -20,10 +20,10 @@ void check_entry(const RealmSlot& slot, std::optional<Vec3> position);
 void relocate(Entities& entities, Entity entity, RealmIndex to, std::optional<Vec3> position);
 
 // These are for between ticks.
-void wake(World::State& state, RealmIndex index);
+void wake(WorldState& state, RealmIndex index);
 // Puts a realm to sleep, if it is time.
-void settle(World::State& state, RealmIndex index);
+void settle(WorldState& state, RealmIndex index);
 // Removes the closing realms that are empty.
-void remove_closed(World::State& state);
+void remove_closed(WorldState& state);
 
 }  // namespace corrie

@@ -84,7 +84,7 @@ void read_light(const Realm& land, const Box& box, std::span<float> values) {
 std::map<Int3, double> tissue_in(const RealmView& realm, const Entities& entities,
                                  const Terrain& terrain, Layer which, const Box& box) {
   std::map<Int3, double> found;
-  if (which != Layer::biomass || entities.store().walks != 0) return found;
+  if (which != Layer::biomass || store_of(entities).walks != 0) return found;
   realm.query().each([&](const Position& position, const Tissue& tissue) {
     const std::optional<Int3> at = voxel_within(terrain, position);
     if (at && box.contains(*at)) found[*at] += static_cast<double>(tissue.biomass);
@@ -104,7 +104,7 @@ std::size_t place_in(const Box& box, Int3 at) {
 }
 
 template <class T>
-View<T> read_layer(const Realm& land, const Jobs& jobs, Layer which, const Box& box) {
+VoxelArray<T> read_layer(const Realm& land, const Jobs& jobs, Layer which, const Box& box) {
   constexpr bool as_real = std::is_same_v<T, float>;
   if (is_real(which) && !as_real) {
     throw Error(
@@ -127,7 +127,7 @@ View<T> read_layer(const Realm& land, const Jobs& jobs, Layer which, const Box& 
     return {box, std::move(values)};
   }
   for_each_absent(land, box, wanted_for(which), jobs, [&](const Realm& excerpt, const Box& part) {
-    const View<T> view = read_layer<T>(excerpt, jobs, which, part);
+    const VoxelArray<T> view = read_layer<T>(excerpt, jobs, which, part);
     for (Int3 at = part.low; at.x < part.high.x; ++at.x) {
       for (at.y = part.low.y; at.y < part.high.y; ++at.y) {
         std::copy_n(&view.values()[place_in(part, at)], part.size().z, &values[place_in(box, at)]);
@@ -169,8 +169,8 @@ void read_map(const Realm& land, const Jobs& jobs, MapLayer which, const Box& bo
 
 template <class T>
   requires std::same_as<T, std::int32_t> || std::same_as<T, float>
-View<T> RealmView::layer(Layer which, const Box& box) const {
-  std::vector<T> values = read_layer<T>(realm(), world_->state().jobs, which, box).values();
+VoxelArray<T> RealmView::layer(Layer which, const Box& box) const {
+  std::vector<T> values = read_layer<T>(realm(), state_of(*world_).jobs, which, box).values();
   for (const auto& [at, biomass] :
        tissue_in(*this, world_->entities(), realm().terrain(), which, box)) {
     T& value = values[place_in(box, at)];
@@ -179,8 +179,8 @@ View<T> RealmView::layer(Layer which, const Box& box) const {
   return {box, std::move(values)};
 }
 
-template View<std::int32_t> RealmView::layer(Layer, const Box&) const;
-template View<float> RealmView::layer(Layer, const Box&) const;
+template VoxelArray<std::int32_t> RealmView::layer(Layer, const Box&) const;
+template VoxelArray<float> RealmView::layer(Layer, const Box&) const;
 
 Voxel RealmView::voxel(Int3 at) const {
   if (!bounds().contains(at)) {
@@ -188,7 +188,7 @@ Voxel RealmView::voxel(Int3 at) const {
         fmt::format("cannot read [{}, {}, {}]: it is outside the realm of [{}, {}, {}] voxels",
                     at.x, at.y, at.z, size().x, size().y, size().z));
   }
-  const Jobs& jobs = world_->state().jobs;
+  const Jobs& jobs = state_of(*world_).jobs;
   std::optional<Realm> excerpt;
   if (!loaded(at)) excerpt = Streamer::excerpt(realm(), std::array{StackKey::of(at)}, jobs);
   const Realm& land = excerpt ? *excerpt : realm();
@@ -219,7 +219,7 @@ void RealmView::for_each(Layer which, const Box& box,
                          const std::function<void(Int3, double)>& visit) const {
   // A copy is walked, so that `visit` may change this world.
   const Realm frozen = realm();
-  const Jobs jobs = world_->state().jobs;
+  const Jobs jobs = state_of(*world_).jobs;
   const Box inside = box.clipped(bounds());
   if (inside.empty()) return;
   if (auto all = tissue_in(*this, world_->entities(), frozen.terrain(), which, inside);
@@ -234,20 +234,21 @@ void RealmView::for_each(Layer which, const Box& box,
 
   count_values(inside, 1);
   for (const StackKey key : stacks_under(inside)) {
-    const View<float> view = read_layer<float>(frozen, jobs, which, key.clip(inside));
+    const VoxelArray<float> view = read_layer<float>(frozen, jobs, which, key.clip(inside));
     for_each_cube(view.box(), 1, [&](Int3 at, const Box& /*voxel*/) {
       if (view[at] != 0) visit(at, view[at]);
     });
   }
 }
 
-Map RealmView::map(MapLayer which, const Box& box) const {
+ColumnMap RealmView::map(MapLayer which, const Box& box) const {
   const Box columns = {{box.low.x, 0, box.low.z}, {box.high.x, size().y, box.high.z}};
   check_inside(columns, size());
-  Map result = {columns.size().x, columns.size().z, std::vector<float>(count_values(columns, 1))};
+  ColumnMap result = {columns.size().x, columns.size().z,
+                      std::vector<float>(count_values(columns, 1))};
   if (result.values.empty()) return result;
 
-  read_map(realm(), world_->state().jobs, which, columns, result.values);
+  read_map(realm(), state_of(*world_).jobs, which, columns, result.values);
   realm().terrain().blank_outside(columns, result.values);
   return result;
 }

@@ -110,7 +110,7 @@ SetRealm read_set_realm(const Reader& table) {
     set.when_unobserved = static_cast<Unobserved>(key->choice({"simulate", "sleep"}));
   }
   if (const auto key = table.find("divisor"))
-    set.divisor = key->integer(1, RealmOptions::greatest_divisor);
+    set.divisor = key->integer(1, RealmOptions::max_divisor);
   if (const auto key = table.find("sleep_after")) {
     set.sleep_after = key->integer(0, std::numeric_limits<std::uint32_t>::max());
   }

@@ -14,7 +14,7 @@ namespace corrie {
 namespace {
 
 const RealmSlot& slot_of(const World* world, RealmId id) {
-  return world->state().realms.at(id);
+  return state_of(*world).realms.at(id);
 }
 
 LifeAudit audit_of(const World* world, RealmId id) {
@@ -24,7 +24,7 @@ LifeAudit audit_of(const World* world, RealmId id) {
 
 // Positions that are being written have no one state to sort.
 const Entities& still_entities(const World* world) {
-  if (world->entities().store().walks == 0) return world->entities();
+  if (store_of(world->entities()).walks == 0) return world->entities();
   throw Error(
       "a realm's space cannot be taken during a query or a tick; take it before the query, or in a "
       "system use Tick::space()");
@@ -73,7 +73,7 @@ const Climate& RealmView::climate() const {
 WaterLedger RealmView::water_ledger() const {
   WaterLedger ledger = realm().water().water_ledger();
   const WaterLedger living = water_ledger_of(audit_of(world_, id_));
-  for (const WaterLedger& part : {living, count_pieces(world_->state(), id_.index).water}) {
+  for (const WaterLedger& part : {living, count_pieces(state_of(*world_), id_.index).water}) {
     ledger.bound += part.bound;
     ledger.added += part.added;
     ledger.removed += part.removed;
@@ -82,7 +82,7 @@ WaterLedger RealmView::water_ledger() const {
 }
 BiomassLedger RealmView::biomass_ledger() const {
   BiomassLedger ledger = biomass_ledger_of(audit_of(world_, id_), realm().terrain());
-  const Total timber = count_pieces(world_->state(), id_.index).biomass;
+  const Total timber = count_pieces(state_of(*world_), id_.index).biomass;
   ledger.dead += timber;
   ledger.added += timber;
   return ledger;
@@ -99,32 +99,32 @@ EnergyLedger RealmView::energy_ledger() const {
 }
 bool RealmView::at_rest() const {
   if (slot_of(world_, id_).pace.dormant) return true;
-  return !observers_have_moved(world_->state(), id_.index) &&
-         !pieces_pending(world_->state(), id_.index) &&
+  return !observers_have_moved(state_of(*world_), id_.index) &&
+         !pieces_pending(state_of(*world_), id_.index) &&
          movers_rest(audit_of(world_, id_), realm().terrain()) &&
-         realm().at_rest(world_->state().jobs);
+         realm().at_rest(state_of(*world_).jobs);
 }
 
 Summary RealmView::summary() const {
   const auto is_for_this = [&](const auto& waiting) {
-    return world_->state().realms.find(waiting.second.realm) == id_.index;
+    return state_of(*world_).realms.find(waiting.second.realm) == id_.index;
   };
-  return {
-      .tick = world_->tick(),
-      .hash = world_->hash(),
-      .at_rest = std::ranges::none_of(world_->state().schedule.entries(), is_for_this) && at_rest(),
-      .seconds = world_->state().stage_clock.seconds(),
-      .size = size(),
-      .water = water_ledger(),
-      .energy = energy_ledger(),
-      .solid_voxels = realm().terrain().solid_voxels(),
-      .entities = entity_count(),
-      .realms = world_->realm_counts(),
-      .biomass = biomass_ledger(),
-      .populations = populations(),
-      .bodies = realm().bodies() ? realm().bodies()->count() : 0,
-      .columns = columns(),
-      .body_voxels = count_pieces(world_->state(), id_.index).voxels};
+  return {.tick = world_->tick(),
+          .hash = world_->hash(),
+          .at_rest =
+              std::ranges::none_of(state_of(*world_).schedule.entries(), is_for_this) && at_rest(),
+          .seconds = state_of(*world_).stage_clock.seconds(),
+          .size = size(),
+          .water = water_ledger(),
+          .energy = energy_ledger(),
+          .solid_voxels = realm().terrain().solid_voxels(),
+          .entities = entity_count(),
+          .realms = world_->realm_counts(),
+          .biomass = biomass_ledger(),
+          .populations = populations(),
+          .bodies = realm().bodies() ? realm().bodies()->count() : 0,
+          .columns = columns(),
+          .body_voxels = count_pieces(state_of(*world_), id_.index).voxels};
 }
 
 const std::optional<Bounds>& RealmView::entity_bounds() const {
@@ -141,8 +141,8 @@ Query RealmView::query() const {
   return world_->entities().query().in(id_);
 }
 Space RealmView::space() const {
-  return world_->state().spaces.space(still_entities(world_), id_.index,
-                                      slot_of(world_, id_).charter->lattice());
+  return state_of(*world_).spaces.space(still_entities(world_), id_.index,
+                                        slot_of(world_, id_).charter->lattice());
 }
 Occupancy RealmView::occupancy() const {
   return occupancy_of(still_entities(world_), id_.index, entity_bounds(), grid());

@@ -26,8 +26,8 @@ std::size_t& count_of(RealmCounts& counts, RealmState state) {
 }
 
 detail::RealmRecord& record_of(Entities& entities, RealmIndex index) {
-  entities.store().tables.hashes().forget(index);
-  std::vector<detail::RealmRecord>& records = entities.store().realms;
+  store_of(entities).tables.hashes().forget(index);
+  std::vector<detail::RealmRecord>& records = store_of(entities).realms;
   if (index >= records.size()) records.resize(std::size_t{index} + 1);
   return records[index];
 }
@@ -44,14 +44,14 @@ std::optional<RealmId> realm_id_in(std::string_view name) {
 }
 
 std::uint64_t ticks_run(const Entities& entities) {
-  return entities.store().tick() - 1;
+  return store_of(entities).tick() - 1;
 }
 
 Realms::Realms(std::vector<RealmSlot> slots, Entities& entities) {
   for (RealmSlot& slot : slots) append(std::move(slot));
   if (!has(main_realm)) throw Error("the catalogue of realms lacks main");
-  for (RealmIndex index = 0; index < entities.store().tables.realm_count(); ++index) {
-    if (entities.store().tables.in(index).empty()) continue;
+  for (RealmIndex index = 0; index < store_of(entities).tables.realm_count(); ++index) {
+    if (store_of(entities).tables.in(index).empty()) continue;
     if (index < slot_count() && (*this)[index].in_use()) continue;
     throw Error(
         fmt::format("entities are in a realm at index {}, which the catalogue lacks", index));
@@ -65,7 +65,7 @@ Realms::Realms(std::vector<RealmSlot> slots, Entities& entities) {
       roll_.write().free.insert(index);
     }
   }
-  entities.store().catalogued = true;
+  store_of(entities).catalogued = true;
 }
 
 RealmIndex Realms::slot_count() const {
@@ -179,7 +179,7 @@ void Realms::check_slot(RealmIndex index) const {
   if (!slot.in_use()) return;
   const Charter& charter = *slot.charter;
   check_grid(charter.bounds, charter.grid);
-  bool sound = charter.divisor >= 1 && charter.divisor <= RealmOptions::greatest_divisor &&
+  bool sound = charter.divisor >= 1 && charter.divisor <= RealmOptions::max_divisor &&
                slot.pace.phase < std::max(slot.period(), 1U);
   RealmIndex depth = 0;
   for (auto above = charter.parent; sound && above; ++depth) {

@@ -112,7 +112,7 @@ class Rehearsal {
   FlavourId flavour(const Reader& given) {
     const std::string& name = given.string();
     if (!population_.flavours.find(name)) {
-      Names names = population_.flavours.catalogue().names();
+      Names names = catalogue_of(population_.flavours).names();
       if (const auto own = flavour_made_by(entry_.action)) names.push_back(*own);
       for (const auto& waiting : earlier_) {
         if (const auto made = flavour_made_by(waiting.second.action)) names.push_back(*made);
@@ -137,7 +137,7 @@ class Rehearsal {
       if (!name->empty() && spawn->name == *name) return Entity(names.size() << Entity::index_bits);
     }
     std::erase(names, "");
-    for (const auto& known : population_.entities.store().names->entities) {
+    for (const auto& known : store_of(population_.entities).names->entities) {
       names.emplace_back(known.first);
     }
     given.fail(fmt::format("{} names {}, and there will be no such entity by then{}", given.name(),

@@ -25,35 +25,35 @@ class Replay {
   // With no tick to stop at, it runs the whole log.
   Replay(const World& present, std::size_t snapshot, std::optional<std::uint64_t> stop)
       : present_(&present),
-        history_(&present.state().history),
+        history_(&state_of(present).history),
         stop_(stop),
         world_(*history_->snapshots[snapshot]),
-        first_(world_.state().history.log.size()) {
-    History& own = world_.state().history;
+        first_(state_of(world_).history.log.size()) {
+    History& own = state_of(world_).history;
     own.snapshots = history_->snapshots;
     own.snapshots.resize(snapshot + 1);
     own.options = history_->options;
     own.options.check_every = 0;  // those of the log are copied
-    world_.state().own_commands = present.state().own_commands;
-    world_.state().notes = present.state().notes;
-    world_.state().vault = present.state().vault;
-    world_.state().tracer = present.state().tracer;
-    world_.state().stage_clock = {};
-    world_.entities().store().sealed = true;
+    state_of(world_).own_commands = state_of(present).own_commands;
+    state_of(world_).notes = state_of(present).notes;
+    state_of(world_).vault = state_of(present).vault;
+    state_of(world_).tracer = state_of(present).tracer;
+    state_of(world_).stage_clock = {};
+    store_of(world_.entities()).sealed = true;
     world_.set_threads(present.threads());
   }
 
   World run() && {
     require_code();
-    use_systems(world_.state().history.systems);
+    use_systems(state_of(world_).history.systems);
     for_each_entry([&](const Log::Entry& entry) {
       run_to(entry.tick);
       redo(entry);
     });
     run_to(stop_.value_or(present_->tick()));
     if (world_.tick() == present_->tick() && (!stop_ || !cut_short_)) compare(check_of(*present_));
-    world_.state().history.options = history_->options;
-    world_.state().population.scheduler = present_->state().population.scheduler;
+    state_of(world_).history.options = history_->options;
+    state_of(world_).population.scheduler = state_of(*present_).population.scheduler;
     return std::move(world_);
   }
 
@@ -69,7 +69,7 @@ class Replay {
   }
 
   [[nodiscard]] const System* find_system(std::string_view name) const {
-    for (const detail::Declared& known : present_->state().population.scheduler.systems()) {
+    for (const detail::Declared& known : state_of(*present_).population.scheduler.systems()) {
       if (known.system.name == name) return &known.system;
     }
     return nullptr;
@@ -82,13 +82,13 @@ class Replay {
         if (find_system(name) == nullptr) lacking.insert("the system " + quote(name));
       }
     };
-    want_systems(world_.state().history.systems);
+    want_systems(state_of(world_).history.systems);
     for_each_entry([&](const Log::Entry& entry) {
       if (entry.kind == Log::Kind::systems) want_systems(names_in(entry.value));
       if (entry.kind != Log::Kind::command) return;
       const Reader command(entry.value, "a command of the log");
       if (command["op"].string() == "call" &&
-          !world_.state().own_commands.contains(command["name"].string())) {
+          !state_of(world_).own_commands.contains(command["name"].string())) {
         lacking.insert("the command " + quote(command["name"].string()));
       }
     });
@@ -100,9 +100,9 @@ class Replay {
   }
 
   void use_systems(const std::vector<std::string>& names) {
-    world_.state().population.scheduler = {};
+    state_of(world_).population.scheduler = {};
     for (const std::string& name : names) {
-      world_.state().population.scheduler.add(*find_system(name), world_.entities().schema());
+      state_of(world_).population.scheduler.add(*find_system(name), world_.entities().schema());
     }
   }
 
@@ -125,7 +125,7 @@ class Replay {
         return;
       case Log::Kind::check:
         compare(entry.value);
-        return world_.state().history.log.add(entry);
+        return state_of(world_).history.log.add(entry);
     }
   }
 
@@ -166,7 +166,7 @@ class Replay {
 };
 
 void require_reachable(const World& world, std::uint64_t tick) {
-  if (world.state().history.busy.set) throw Error("a command or a system cannot go back in time");
+  if (state_of(world).history.busy.set) throw Error("a command or a system cannot go back in time");
   if (tick >= world.earliest_tick() && tick <= world.tick()) return;
   throw Error(fmt::format("tick {} is outside this world's history, which runs from tick {} to {}",
                           tick, world.earliest_tick(), world.tick()));
@@ -175,7 +175,7 @@ void require_reachable(const World& world, std::uint64_t tick) {
 // A snapshot that was made by loading may hold commands that were given after its tick had run.
 bool leads_to(const World& snapshot, std::uint64_t tick) {
   if (snapshot.tick() != tick) return snapshot.tick() < tick;
-  const Log& log = snapshot.state().history.log;
+  const Log& log = state_of(snapshot).history.log;
   bool fresh = true;
   log.for_each(std::max<std::size_t>(log.size(), 1) - 1, [&](const Log::Entry& last) {
     return fresh = last.tick < tick || last.kind == Log::Kind::check;
@@ -188,7 +188,7 @@ bool leads_to(const World& snapshot, std::uint64_t tick) {
 void World::rewind(std::uint64_t to) {
   require_reachable(*this, to);
   if (!has_history(*this)) return;
-  if (entities().store().walks != 0) throw Error("a world cannot be rewound during a query");
+  if (store_of(entities()).walks != 0) throw Error("a world cannot be rewound during a query");
   std::size_t snapshot = state_->history.snapshots.size() - 1;
   while (snapshot > 0 && !leads_to(*state_->history.snapshots[snapshot], to)) --snapshot;
   World past = Replay(*this, snapshot, to).run();

@@ -18,7 +18,7 @@ struct Rows {
   // Null for an entity that has none, or whose FlavourId names none.
   [[nodiscard]] const detail::Flavour* flavour_of(Entity entity) const {
     const auto* const id = entities.get<FlavourId>(entity);
-    return id != nullptr && *id && id->number <= flavours.size() ? &flavours.catalogue()[*id]
+    return id != nullptr && *id && id->number <= flavours.size() ? &catalogue_of(flavours)[*id]
                                                                  : nullptr;
   }
   [[nodiscard]] std::string_view realm_name(Entity entity) const {

@@ -33,7 +33,7 @@ Value entities_page(const Entities& entities, Saver& saver) {
   });
 }
 
-Value schedule_page(const World::State& state) {
+Value schedule_page(const WorldState& state) {
   Value::Array waiting;
   for (const auto& [tick, entry] : state.schedule.entries()) {
     waiting.push_back({{"command", to_value(Command{entry.action, tick, entry.realm})},
@@ -50,7 +50,7 @@ Value schedule_page(const World::State& state) {
 }
 
 Value about(const World& world) {
-  const History& history = world.state().history;
+  const History& history = state_of(world).history;
   const RealmCounts realms = world.realm_counts();
   return {{"tick", world.tick()},
           {"hash", fmt::format("{:016x}", world.hash())},
@@ -63,7 +63,7 @@ Value about(const World& world) {
 }
 
 Value root_page(const World& world, Saver& saver) {
-  const World::State& state = world.state();
+  const WorldState& state = state_of(world);
   Value sections = {
       {"about", about(world)},
       {"realms", save_realms(state.realms, saver)},
@@ -88,7 +88,7 @@ class Restoration {
   Restoration(const Archive& archive, const Schema& schema, int threads,
               std::shared_ptr<Vault> vault)
       : loader_(archive), schema_(&schema), blank_(WorldOptions{.threads = threads}) {
-    blank_.state().vault = std::move(vault);
+    state_of(blank_).vault = std::move(vault);
   }
 
   World whole(Hash root) {
@@ -115,19 +115,19 @@ class Restoration {
     population.flavours =
         flavours(section(sections, "flavours"), types, population.entities.schema());
 
-    Realms realms(load_realms(sections["realms"], loader_, jobs_, blank_.state().vault),
+    Realms realms(load_realms(sections["realms"], loader_, jobs_, state_of(blank_).vault),
                   population.entities);
     World world = blank_;
-    world.state().population = std::move(population);
-    world.state().realms = std::move(realms);
+    state_of(world).population = std::move(population);
+    state_of(world).realms = std::move(realms);
     if (Value notes = section(sections, "notes"); !notes.is_null()) {
-      world.state().notes.write() = std::move(notes);
+      state_of(world).notes.write() = std::move(notes);
     }
-    check_clocks(world.state());
+    check_clocks(state_of(world));
     if (const Value schedule = section(sections, "schedule"); !schedule.is_null()) {
-      load_schedule(Reader(schedule, "the schedule"), types, world.state());
+      load_schedule(Reader(schedule, "the schedule"), types, state_of(world));
     }
-    world.state().unknown = {
+    state_of(world).unknown = {
         sections,
         {"about", "realms", "entities", "flavours", "schedule", "notes", "history"},
         loader_};
@@ -140,7 +140,7 @@ class Restoration {
       return Reader(page, "a page of entities").string();
     };
     Entities loaded = load_entities(index, fetch, *schema_);
-    loaded.store().jobs = jobs_;
+    store_of(loaded).jobs = jobs_;
     return loaded;
   }
 
@@ -152,18 +152,18 @@ class Restoration {
   }
 
   // A realm that lagged by more would spend the first tick in catching up.
-  static void check_clocks(const World::State& state) {
+  static void check_clocks(const WorldState& state) {
     const std::uint64_t now = state.tick();
     for (RealmIndex index = 0; index < state.realms.slot_count(); ++index) {
       if (!state.realms[index].in_use()) continue;
       const Pace& pace = state.realms[index].pace;
       require_sound(std::max({pace.resumed, pace.visited, pace.stepped, pace.watched}) <= now &&
-                        (pace.dormant || now - pace.stepped <= 2 * RealmOptions::greatest_divisor),
+                        (pace.dormant || now - pace.stepped <= 2 * RealmOptions::max_divisor),
                     "the clock of a realm");
     }
   }
 
-  static void load_schedule(const Reader& page, const StoredTypes& types, World::State& state) {
+  static void load_schedule(const Reader& page, const StoredTypes& types, WorldState& state) {
     for (const Reader& waiting : page["waiting"].items()) {
       Value keys = waiting["command"].value();
       if (keys.find("values") != nullptr && is_about_entities(Command::from(keys).action)) {
@@ -194,24 +194,24 @@ class Restoration {
     auto origin = std::make_shared<World>(
         loader_.load(page["origin"], [&](const Reader& sections) { return present(sections); }));
     require_sound(origin->tick() <= world.tick(), "the start of the log");
-    History& history = world.state().history;
+    History& history = state_of(world).history;
     history.snapshots = {std::move(origin)};
     history.log = Log::load(page["log"], loader_);
     history.systems = read_names(page["systems"]);
     take_snapshot(world);
-    world.entities().store().sealed = true;
+    store_of(world.entities()).sealed = true;
   }
 
   Loader loader_;
   const Schema* schema_;
   World blank_;
-  Jobs jobs_ = blank_.state().jobs;
+  Jobs jobs_ = state_of(blank_).jobs;
 };
 
 }  // namespace
 
 Hash archive_world(const World& world, Archive& archive) {
-  if (world.state().history.busy.set)
+  if (state_of(world).history.busy.set)
     throw Error("a world cannot be saved during a tick or a command");
   Saver saver(archive);
   const Value root = saver.keep([&] { return root_page(world, saver); });
@@ -228,7 +228,7 @@ World restore_world(const Archive& archive, Hash root, const Schema& schema, int
 }
 
 void audit_columns(const World& world) {
-  const World::State& state = world.state();
+  const WorldState& state = state_of(world);
   for (const RealmId id : world.realms()) audit_stored(*state.realms.at(id).realm, state.jobs);
 }
 

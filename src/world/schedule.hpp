@@ -17,7 +17,7 @@ class Schedule {
   struct Entry {
     Action action;
     std::string realm;
-    Place place;             // for errors alone, and so not hashed
+    SourcePlace place;       // for errors alone, and so not hashed
     Hash realm_meaning = 0;  // of the realms that it names
 
     // Of a command about entities or realms.

@@ -1,3 +1,4 @@
+// All that a World holds.
 #pragma once
 
 #include <cstddef>
@@ -5,6 +6,7 @@
 #include <string>
 
 #include "core/archive.hpp"
+#include "core/inside.hpp"
 #include "core/jobs.hpp"
 #include "corrie/world.hpp"
 #include "spatial/index.hpp"
@@ -18,7 +20,7 @@
 
 namespace corrie {
 
-struct World::State {
+struct detail::WorldState {
   Population population;
   Realms realms;
   Schedule schedule;
@@ -42,5 +44,14 @@ struct World::State {
 
   [[nodiscard]] std::uint64_t tick() const { return ticks_run(population.entities); }
 };
+
+using detail::WorldState;
+
+inline WorldState& state_of(World& world) {
+  return detail::Inside::state(world);
+}
+inline const WorldState& state_of(const World& world) {
+  return detail::Inside::state(world);
+}
 
 }  // namespace corrie

@@ -14,15 +14,13 @@
 namespace corrie {
 namespace {
 
-using State = World::State;
-
 constexpr std::int32_t sweep_side = 16 * chunk_side;
 constexpr std::int64_t most_at_once = 1 << 12;  // columns, for a command that cannot be divided
 
 template <class T>
 concept Divisible = OneOf<T, Fill, SetVoxels, Pour, Drain, Heat, Humidify>;
 
-std::vector<StackKey> observers_in(const State& state, RealmIndex index) {
+std::vector<StackKey> observers_in(const WorldState& state, RealmIndex index) {
   const double side = chunk_side * state.realms[index].realm->terrain().voxel_size();
   std::vector<StackKey> keys;
   state.population.entities.query().in(index).with<Viewpoint>().each([&](const Position& at) {
@@ -88,7 +86,7 @@ void require_within(const Box& box, std::int64_t most, std::string_view advice) 
 }
 
 // Changes a realm's land, or if that fails leaves it as it was.
-void change_land(State& state, RealmIndex index, FunctionRef<void(Realm&, Streamer&)> change) {
+void change_land(WorldState& state, RealmIndex index, FunctionRef<void(Realm&, Streamer&)> change) {
   const Page<Realm> before = state.realms[index].realm;
   Realm& realm = state.realms.write(index).realm.write();
   Streamer streamer(realm, state.jobs, state.vault);
@@ -101,7 +99,7 @@ void change_land(State& state, RealmIndex index, FunctionRef<void(Realm&, Stream
 }
 
 void perform_within(Realm& realm, Streamer& streamer, Action action, const Box& part,
-                    const State& state) {
+                    const WorldState& state) {
   if (const auto* const pour = std::get_if<PourDepth>(&action)) {
     return streamer.pour_depth(pour->depth, part);
   }
@@ -115,7 +113,7 @@ void perform_within(Realm& realm, Streamer& streamer, Action action, const Box& 
 
 // Columns that have never been stored are dry, so there is nothing in them to drain.
 void sweep_over(Realm& realm, Streamer& streamer, const Action& action, const Footprint& footprint,
-                const State& state) {
+                const WorldState& state) {
   const Box box = footprint.region.bounds().clipped(realm.terrain().bounds());
   require_within(box, max_edit_stacks, "divide it among several commands");
   const auto do_part = [&](const Box& part) {
@@ -136,7 +134,7 @@ void sweep_over(Realm& realm, Streamer& streamer, const Action& action, const Fo
 
 }  // namespace
 
-void follow_observers(State& state, std::span<const RealmIndex> realms) {
+void follow_observers(WorldState& state, std::span<const RealmIndex> realms) {
   for (const RealmIndex index : realms) {
     if (!observers_have_moved(state, index)) continue;
     change_land(state, index, [&](Realm& /*realm*/, Streamer& streamer) {
@@ -145,12 +143,12 @@ void follow_observers(State& state, std::span<const RealmIndex> realms) {
   }
 }
 
-bool observers_have_moved(const State& state, RealmIndex index) {
+bool observers_have_moved(const WorldState& state, RealmIndex index) {
   const Streaming* const streaming = state.realms[index].realm->streaming();
   return streaming != nullptr && streaming->observers != observers_in(state, index);
 }
 
-void perform_on_land(State& state, RealmIndex index, const Action& action) {
+void perform_on_land(WorldState& state, RealmIndex index, const Action& action) {
   if (const auto* const stream = std::get_if<SetStreaming>(&action)) {
     return change_land(state, index, [&](Realm& /*realm*/, Streamer& streamer) {
       streamer.configure(*stream);
@@ -172,7 +170,7 @@ void perform_on_land(State& state, RealmIndex index, const Action& action) {
   });
 }
 
-Outcome with_columns(State& state, RealmIndex index, const Schedule::Entry& entry,
+Outcome with_columns(WorldState& state, RealmIndex index, const Schedule::Entry& entry,
                      FunctionRef<Outcome()> work) {
   const Terrain& terrain = state.realms[index].realm->terrain();
   const Box box = footprint_of(entry.action, terrain).region.bounds().clipped(terrain.bounds());

@@ -9,15 +9,15 @@
 namespace corrie {
 
 // Brings the columns round the viewpoints, in those of the realms that stream.
-void follow_observers(World::State& state, std::span<const RealmIndex> realms);
+void follow_observers(WorldState& state, std::span<const RealmIndex> realms);
 // Whether that has anything to do.
-bool observers_have_moved(const World::State& state, RealmIndex index);
+bool observers_have_moved(const WorldState& state, RealmIndex index);
 
 // Realm::perform(), in any realm. A box that is vast is done a square at a time.
-void perform_on_land(World::State& state, RealmIndex index, const Action& action);
+void perform_on_land(WorldState& state, RealmIndex index, const Action& action);
 
 // Carries out another command, with all the columns under its region resident.
-Outcome with_columns(World::State& state, RealmIndex index, const Schedule::Entry& entry,
+Outcome with_columns(WorldState& state, RealmIndex index, const Schedule::Entry& entry,
                      FunctionRef<Outcome()> work);
 
 }  // namespace corrie

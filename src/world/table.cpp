@@ -33,7 +33,7 @@ Value::Table identity(const Rows& rows, Entity entity) {
 
 }  // namespace
 
-EntityTable::EntityTable(const World& world, const Selection& selection)
+EntityTable::EntityTable(const World& world, const EntityFilter& selection)
     : entities_(world.entities()), flavours_(world.flavours()) {
   const Rows rows = {entities_, flavours_, realm_names_};
   const Schema& schema = entities_.schema();
@@ -65,7 +65,7 @@ EntityTable::EntityTable(const World& world, const Selection& selection)
 
 Value EntityTable::row(std::size_t row) const {
   const Rows rows = {entities_, flavours_, realm_names_};
-  const Symbols symbols = flavours_.catalogue().symbols();
+  const Symbols symbols = catalogue_of(flavours_).symbols();
   Value::Table members = identity(rows, entity(row));
   for (const Definition* part : shown_) {
     const void* const value = rows.find(entity(row), *part);
@@ -86,7 +86,7 @@ std::vector<std::string> EntityTable::columns() const {
 
 std::vector<Value> EntityTable::cells(std::size_t row) const {
   const Rows rows = {entities_, flavours_, realm_names_};
-  const Symbols symbols = flavours_.catalogue().symbols();
+  const Symbols symbols = catalogue_of(flavours_).symbols();
   std::vector<Value> all;
   for (Value::Member& member : identity(rows, entity(row))) all.push_back(std::move(member.value));
   for (const Definition* part : shown_) {
@@ -106,10 +106,10 @@ std::vector<Value> EntityTable::cells(std::size_t row) const {
 }
 
 std::vector<EventRow> recent_events(const World& world, RealmIndex realm) {
-  const detail::Store& store = world.entities().store();
+  const detail::Store& store = store_of(world.entities());
   store.require_realm(realm);
   if (realm >= store.realms.size() || store.realms[realm].events.empty()) return {};
-  const Symbols symbols = world.flavours().catalogue().symbols();
+  const Symbols symbols = catalogue_of(world.flavours()).symbols();
   const detail::Stamp oldest = detail::stamp_of(store.tick() - 1, 1);
   std::vector<EventRow> rows;
   store.realms[realm].events.for_each([&](const Type& type, const void* event, detail::Stamp sent) {

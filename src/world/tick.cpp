@@ -18,7 +18,7 @@ namespace {
 class Round final : public detail::Host {
  public:
   // Which realms run, and for how many ticks, is decided here once and for all.
-  Round(const World& world, World::State& state)
+  Round(const World& world, WorldState& state)
       : state_(state), entities_(state.population.entities), tick_(state.tick() + 1) {
     const Rota& rota = state.realms.rota();
     due_ = rota.due(tick_);
@@ -124,7 +124,7 @@ class Round final : public detail::Host {
     if (!failure_) failure_ = failure;
   }
 
-  World::State& state_;
+  WorldState& state_;
   Entities& entities_;
   std::uint64_t tick_;  // the one under way
   std::vector<RealmIndex> due_, entered_;
@@ -137,10 +137,10 @@ class Round final : public detail::Host {
 
 void run_tick(World& world) {
   land_commands(world);
-  StageClock& watch = world.state().stage_clock;
-  Tracer* const tracer = world.state().tracer.get();
+  StageClock& watch = state_of(world).stage_clock;
+  Tracer* const tracer = state_of(world).tracer.get();
   watch.lap(TickStage::commands, tracer);
-  Round round(world, world.state());
+  Round round(world, state_of(world));
   const auto stage = [&](TickStage name, void (Round::*run)()) {
     (round.*run)();
     watch.lap(name, tracer);

@@ -28,11 +28,11 @@ Jobs make_jobs(int threads) {
   return Jobs(threads);
 }
 
-std::unique_ptr<World::State> make_state(const WorldOptions& options, Terrain terrain,
-                                         const Jobs& jobs) {
-  options.flavours.catalogue().require_made_from(options.schema);
+std::unique_ptr<WorldState> make_state(const WorldOptions& options, Terrain terrain,
+                                       const Jobs& jobs) {
+  catalogue_of(options.flavours).require_made_from(options.schema);
   Population population = {Entities(options.schema), options.flavours};
-  population.entities.store().jobs = jobs;
+  store_of(population.entities).jobs = jobs;
   const RealmSlot main = {
       .charter = make_page<Charter>(
           Charter{.name = "main", .bounds = options.bounds, .grid = options.grid}),
@@ -41,12 +41,12 @@ std::unique_ptr<World::State> make_state(const WorldOptions& options, Terrain te
                                 options.edges, options.tick_rate, options.seed),
       .pace = {.pins = 1}};
   Realms realms({main}, population.entities);
-  return std::make_unique<World::State>(
-      World::State{.population = std::move(population), .realms = std::move(realms), .jobs = jobs});
+  return std::make_unique<WorldState>(
+      WorldState{.population = std::move(population), .realms = std::move(realms), .jobs = jobs});
 }
 
 void require_between_ticks(const Entities& entities) {
-  if (entities.store().walks != 0) {
+  if (store_of(entities).walks != 0) {
     throw Error("a world cannot be changed during a tick or a query");
   }
 }
@@ -54,7 +54,7 @@ void require_between_ticks(const Entities& entities) {
 std::function<void(Tick&)> traced(std::string name, std::function<void(Tick&)> system) {
   return [name = std::move(name), run = std::move(system)](Tick& tick) {
     std::optional<TracedScope> scope;
-    if (Tracer* const tracer = tick.world().state().tracer.get()) {
+    if (Tracer* const tracer = state_of(tick.world()).tracer.get()) {
       scope.emplace(*tracer, Tracer::Slice::Kind::system, name, tick.realm());
     }
     run(tick);
@@ -83,7 +83,7 @@ World::World(const WorldOptions& options, const Heightfield& terrain) {
       jobs);
 }
 
-World::World(const World& other) : state_(std::make_unique<State>(*other.state_)) {}
+World::World(const World& other) : state_(std::make_unique<WorldState>(*other.state_)) {}
 World::World(World&& other) noexcept = default;
 World::~World() = default;
 
@@ -132,7 +132,7 @@ std::vector<StageTime> stage_times(const World& world) {
   std::vector<StageTime> times;
   times.reserve(StageClock::names.size());
   for (const std::string_view name : StageClock::names) {
-    times.push_back({name, world.state().stage_clock.seconds(times.size())});
+    times.push_back({name, state_of(world).stage_clock.seconds(times.size())});
   }
   return times;
 }
@@ -149,7 +149,7 @@ void World::prune() {
 
 void World::set_threads(int threads) {
   state_->jobs = make_jobs(threads);
-  entities().store().jobs = state_->jobs;
+  store_of(entities()).jobs = state_->jobs;
 }
 
 RealmView World::realm(RealmId id) const {

@@ -176,7 +176,7 @@ TEST_F(Files, AnExportedSceneBuildsWhatWasSeen) {
   EXPECT_EQ(built.materials()[built.materials().id("brick")],
             seen.materials()[seen.materials().id("brick")]);
   EXPECT_GT(built.summary().body_voxels, 0);
-  const Selection crates = {.with = {"tag"}};
+  const EntityFilter crates = {.with = {"tag"}};
   Value ours = EntityTable(built, crates).row(0), theirs = EntityTable(seen, crates).row(0);
   for (const char* const key : {"position", "health", "flavour"})
     EXPECT_EQ(ours[key], theirs[key]) << key;

@@ -21,7 +21,7 @@ constexpr float outside = std::numeric_limits<float>::quiet_NaN();
 
 class MapFile : public InScratchFolder {
  protected:
-  using Writer = void (*)(const Map&, const Georeference&, const std::filesystem::path&);
+  using Writer = void (*)(const ColumnMap&, const Georeference&, const std::filesystem::path&);
   static constexpr std::array<std::pair<const char*, Writer>, 2> writers = {
       {{"out.tif", write_geotiff}, {"out.asc", write_ascii_grid}}};
 
@@ -37,7 +37,7 @@ class MapFile : public InScratchFolder {
 };
 
 TEST_F(MapFile, EveryBitOfEveryValueSurvivesAndOutsideIsNoData) {
-  Map map{700, 300};
+  ColumnMap map{700, 300};
   for (int i = 0; i < 700 * 300; ++i) {
     map.values.push_back(std::ldexp(static_cast<float>(i % 977) / 7 - 30, -(i % 23)));
   }
@@ -73,7 +73,7 @@ TEST_F(MapFile, LiesWhereItsTerrainLayEvenWhenResampled) {
     translate(fmt::format("{} in.raw in.tif", place));
     const ImportedTerrain terrain = import_terrain("in.tif");
     const Heightfield& field = terrain.heightfield;
-    const Map map{field.columns, field.rows, std::vector<float>(field.heights.size())};
+    const ColumnMap map{field.columns, field.rows, std::vector<float>(field.heights.size())};
     for (const auto& [file, write] : writers) {
       write(map, terrain.georeference, file);
       EXPECT_EQ(corners_of(file), corners_of("in.tif")) << place << ' ' << file;

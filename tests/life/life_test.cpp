@@ -70,7 +70,7 @@ TEST(Plants, TranspireSeedDieOfThirstAndRotAway) {
   field.apply(Tune{{{"drying", 100}, {"airing", 0.1}}});
   const std::vector<Died> died = field.watch<Died>(8000);
   ASSERT_GT(died.size(), 1);
-  EXPECT_EQ(died[0].cause, Cause::thirst);
+  EXPECT_EQ(died[0].cause, DeathCause::thirst);
   EXPECT_EQ(field.entities().size(), 0);
   EXPECT_EQ(field.biomass_ledger().added, field.biomass_ledger().removed);
   EXPECT_TRUE(field.balances());
@@ -83,9 +83,9 @@ TEST(Creatures, StarveOrParchAndLeaveRemains) {
   field.put("rabbit", {9, 1, 2}, {{"vitals", {{"age", 580}}}});
   const std::vector<Died> died = field.watch<Died>(450);
   ASSERT_EQ(died.size(), 3);
-  EXPECT_EQ(died[0].cause, Cause::hunger);
-  EXPECT_EQ(died[1].cause, Cause::thirst);
-  EXPECT_EQ(died[2].cause, Cause::age);
+  EXPECT_EQ(died[0].cause, DeathCause::hunger);
+  EXPECT_EQ(died[1].cause, DeathCause::thirst);
+  EXPECT_EQ(died[2].cause, DeathCause::age);
   EXPECT_EQ(field.count<Remains>(), 3);
   EXPECT_GT(field.biomass_ledger().dead, 60'000);
   EXPECT_TRUE(field.balances());
@@ -184,7 +184,7 @@ TEST(Combat, AHunterKillsAndEats) {
   field.put("rabbit", {5, 1, 5});
   const std::vector<Died> died = field.watch<Died>(400);
   ASSERT_EQ(died.size(), 1);
-  EXPECT_EQ(died[0].cause, Cause::attack);
+  EXPECT_EQ(died[0].cause, DeathCause::attack);
   EXPECT_EQ(died[0].killer, fox);
   EXPECT_GT(field.of<Tissue>(fox).biomass, 50'000);
 }

@@ -323,7 +323,7 @@ TEST(ActiveTerrain, SandMakesAPileThatACartCanClimb) {
   for (int tick = 0; tick < 5000 && (tick < 2 || field.count<Grain>() > 0); ++tick) field.step();
   EXPECT_EQ(field.summary().solid_voxels, 15 * 15 + 40);
   EXPECT_TRUE(field.balances());
-  const Map ground = field.map(MapLayer::ground);
+  const ColumnMap ground = field.map(MapLayer::ground);
   const auto top = static_cast<int>(ground.at(7, 7));
   EXPECT_GE(top, 3);
   EXPECT_TRUE(LifeView(field).path({.jump = 0}, {0, 1, 0}, {7, top, 7}));

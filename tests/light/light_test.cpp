@@ -17,7 +17,7 @@ void for_each_voxel(const Box& box, const Visit& visit) {
 }
 
 // The rule itself, applied to every voxel until light can have gone no further.
-View<int> by_the_rule(const Terrain& terrain, LightKind kind) {
+VoxelArray<int> by_the_rule(const Terrain& terrain, LightKind kind) {
   const Box all = terrain.bounds();
   const Int3 size = all.size();
   std::vector<int> levels(static_cast<std::size_t>(size.x) * size.y * size.z);
@@ -50,7 +50,7 @@ View<int> by_the_rule(const Terrain& terrain, LightKind kind) {
 int differences(const Light& light, const Terrain& terrain) {
   int count = 0;
   for (const LightKind kind : {LightKind::sky, LightKind::lamp}) {
-    const View<int> right = by_the_rule(terrain, kind);
+    const VoxelArray<int> right = by_the_rule(terrain, kind);
     for_each_voxel(light.known(),
                    [&](Int3 at) { count += light.level(kind, at) != right[at] ? 1 : 0; });
   }

@@ -105,7 +105,7 @@ TEST_F(Land, CloudAndSnowAreDrawnWhereTheWorldHasThem) {
   world.step(700);
 
   const auto place_of = [&](MapLayer layer, bool most) {
-    const Map map = world.map(layer, {{24, 0, 24}, {104, 1, 104}});
+    const ColumnMap map = world.map(layer, {{24, 0, 24}, {104, 1, 104}});
     const auto at =
         (most ? std::ranges::max_element(map.values) : std::ranges::min_element(map.values)) -
         map.values.begin();

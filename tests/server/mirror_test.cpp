@@ -129,11 +129,13 @@ TEST_P(Mirrors, EqualTheServersViewAfterRandomPlay) {
   options.realm_replication["cellar"].every = 3;
   Server server(fair::world(), options);
   std::vector<Client> clients;
-  clients.emplace_back(server.url(), ClientOptions{.schema = fair::schema(), .timeout = 60});
   clients.emplace_back(server.url(),
-                       ClientOptions{.interest = {.follow = "ada", .radius = 20}, .timeout = 60});
-  clients.emplace_back(server.url(), ClientOptions{.interest = {.realm = "cellar"}, .timeout = 60});
-  clients.emplace_back(server.url(), ClientOptions{.timeout = 60});
+                       ClientOptions{.schema = fair::schema(), .timeout_seconds = 60});
+  clients.emplace_back(server.url(), ClientOptions{.interest = {.follow = "ada", .radius = 20},
+                                                   .timeout_seconds = 60});
+  clients.emplace_back(server.url(),
+                       ClientOptions{.interest = {.realm = "cellar"}, .timeout_seconds = 60});
+  clients.emplace_back(server.url(), ClientOptions{.timeout_seconds = 60});
 
   RandomPlay play(precision > 0 ? 1 : 2);
   int landed = 0;

@@ -16,7 +16,7 @@ using testing::ElementsAre, testing::HasSubstr, testing::IsEmpty, testing::Not;
 ServerOptions with_players() {
   ServerOptions options = {.port = 0};
   options.tokens = {
-      {"a", Permission::play, "ada"}, {"w", Permission::watch}, {"x", Permission::admin}};
+      {"a", AccessRole::play, "ada"}, {"w", AccessRole::watch}, {"x", AccessRole::admin}};
   options.players = {.controls = {"purse.owner"}, .commands = {"shout"}};
   options.replication.radius = 16;
   return options;
@@ -91,7 +91,7 @@ TEST(Sessions, APlayerFollowsItsEntityAndSeesNothingElse) {
   Client ada(server.url(),
              {"a", {.realm = "cellar", .follow = "rat", .radius = 999}, fair::schema()});
   const Entities& seen = ada.world().entities();
-  EXPECT_EQ(ada.permission(), Permission::play);
+  EXPECT_EQ(ada.role(), AccessRole::play);
   EXPECT_EQ(ada.realm(), "main");
   EXPECT_EQ(ada.region(), (Box{{}, {32, 40, 32}}));
   EXPECT_EQ(seen.size(), 1U);
@@ -245,7 +245,7 @@ TEST(Sessions, ThatStallArePassedOverAndThenDropped) {
   ServerOptions options = {.port = 0};
   options.limits.timeout_seconds = 2;
   Server server(world, options);
-  Client stalled(server.url(), {.timeout = 60});
+  Client stalled(server.url(), {.timeout_seconds = 60});
   ASSERT_TRUE(eventually([&] { return fair::metric(server, "passed_over_total") > 0; }));
 
   const std::uint64_t stalled_at = server.world()->tick();

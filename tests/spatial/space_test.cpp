@@ -104,7 +104,7 @@ class Trial {
     std::ranges::sort(expected);
     expected.resize(std::min(count, expected.size()));
     std::vector<double> distances;
-    for (const Found& found : space.nearest(from, count, radius)) {
+    for (const FoundEntity& found : space.nearest(from, count, radius)) {
       EXPECT_EQ(world_.realm_of(found.entity).id(), realm_);
       distances.push_back(length_of(*world_.entities().get<Position>(found.entity) - from));
     }
@@ -116,8 +116,8 @@ class Trial {
     const Vec3 origin = from + Vec3{0.013, 0.017, 0.019};
     const Vec3 way = dice_.fraction() < 0.2 ? Vec3{0, 0, -3} : point() - origin;
     const Ray ray = {origin, way, dice_.fraction() < 0.5 ? endless : 4 * radius, radius / 8};
-    const std::vector<Found> hits = space.along(ray);
-    EXPECT_TRUE(std::ranges::is_sorted(hits, {}, &Found::distance));
+    const std::vector<FoundEntity> hits = space.along(ray);
+    EXPECT_TRUE(std::ranges::is_sorted(hits, {}, &FoundEntity::distance));
     EXPECT_EQ(sorted_ids(hits), where([&](Vec3 at) {
                 const Vec3 d = at - origin;
                 const double along = (d.x * way.x + d.y * way.y + d.z * way.z) / length_of(way);

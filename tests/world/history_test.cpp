@@ -210,7 +210,7 @@ TEST(Saving, APageThatContradictsTheRestIsAnErrorAndNeverACrash) {
 TEST(Rewind, ReachesEveryTickAndGoesOnTheSameWay) {
   Saga saga(5);
   World world = saga.begin();
-  world.keep_history({.snapshot_every = 8, .most_snapshots = 4});
+  world.keep_history({.snapshot_every = 8, .max_snapshots = 4});
   std::vector<std::uint64_t> hashes = {world.hash()};
   while (world.tick() < 60) {
     saga.play(world, 1);

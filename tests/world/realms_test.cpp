@@ -34,7 +34,7 @@ void expect_refused(World& world, const Command& command, const std::string& wor
 }
 
 std::vector<RealmSlot> slots_of(const World& world) {
-  const Realms& realms = world.state().realms;
+  const Realms& realms = state_of(world).realms;
   std::vector<RealmSlot> slots;
   for (RealmIndex index = 0; index < realms.slot_count(); ++index) slots.push_back(realms[index]);
   return slots;
@@ -296,7 +296,7 @@ TEST(Catalogue, ItsSlotsAloneRebuildItWithNoRegistration) {
   world.apply(gone, CloseRealm{});
   Entities entities = world.entities();
   Realms rebuilt(slots_of(world), entities);
-  EXPECT_EQ(rebuilt.hash(), world.state().realms.hash());
+  EXPECT_EQ(rebuilt.hash(), state_of(world).realms.hash());
   EXPECT_EQ(rebuilt.counts(), (RealmCounts{1, 2, 1, 0}));
   EXPECT_EQ(rebuilt.named("crypt"), 4U);
   EXPECT_THAT(rebuilt.rota().due(2), ElementsAre(0, 3));

@@ -35,9 +35,9 @@ inline std::vector<Vec3> positions_in(const RealmView& realm) {
   return all;
 }
 
-inline std::vector<Entity> sorted_ids(const std::vector<Found>& found) {
+inline std::vector<Entity> sorted_ids(const std::vector<FoundEntity>& found) {
   std::vector<Entity> ids(found.size());
-  std::ranges::transform(found, ids.begin(), &Found::entity);
+  std::ranges::transform(found, ids.begin(), &FoundEntity::entity);
   std::ranges::sort(ids);
   return ids;
 }

@@ -252,7 +252,7 @@ TEST(Streaming, ADamBreakThatIsUnloadedFlowsOnWhenItReturns) {
   world.apply(Pour{Box{{0, 1, 0}, {32, 5, 4}}});
   world.step(20);
   const WaterLedger poured = world.water_ledger();
-  const Map torrent = world.map(MapLayer::depth);
+  const ColumnMap torrent = world.map(MapLayer::depth);
 
   look_from(world, 1, 99);
   world.apply(SetStreaming{32, 4});
@@ -458,7 +458,7 @@ TEST(Streaming, GoldenHashOnAnyNumberOfThreads) {
     World world = ramble.begin(threads);
     ramble.play(world, 40);
     Hasher hasher;
-    hasher.add(world.state().realms[0].realm->water().hash());
+    hasher.add(state_of(world).realms[0].realm->water().hash());
     EXPECT_EQ(hasher.add_all(world.map(MapLayer::ground).values).result(), 0x8eac8e4fb1135323U);
   }
 }
@@ -491,7 +491,7 @@ TEST(Streaming, ADiskThatFailsChangesNothingAndKeepsOnlyWhatIsNeeded) {
   const auto vault = std::make_shared<FaultyVault>();
   Ramble ramble(1);
   World world = ramble.begin();
-  world.state().vault = vault;
+  state_of(world).vault = vault;
   world.keep_history({.enabled = false});
   ramble.play(world, 60);
   World twin = restored(world);

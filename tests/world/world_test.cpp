@@ -115,8 +115,8 @@ TEST(World, MapsAreInMetresByRowAndColumnWithNaNOutside) {
   const Heightfield field = {3, 2, 10, {1000, 1001, 1002, 1003, 1004.5, 0}, {0, 0, 0, 0, 0, 1}};
   World world({}, field);
   world.apply(PourDepth{0.25});
-  const Map ground = world.map(MapLayer::ground);
-  const Map depth = world.map(MapLayer::depth);
+  const ColumnMap ground = world.map(MapLayer::ground);
+  const ColumnMap depth = world.map(MapLayer::depth);
   EXPECT_EQ(ground.at(2, 0), 1002);
   EXPECT_EQ(ground.at(1, 1), 1004.5);
   EXPECT_NEAR(depth.at(1, 1), 0.25, 1e-5);
@@ -134,8 +134,8 @@ TEST(World, AViewAgreesWithEachVoxelAndOutlivesChange) {
   World world = busy_valley(1, 1);
   world.step(30);
   const Box box = {{29, 2, 5}, {35, 12, 9}};
-  const View<Units> water = world.layer(Layer::water, box);
-  const View<float> solid = world.layer<float>(Layer::solid, box);
+  const VoxelArray<Units> water = world.layer(Layer::water, box);
+  const VoxelArray<float> solid = world.layer<float>(Layer::solid, box);
   const World before = world;
   int visited = 0;
   world.for_each(Layer::heat, box, [&](Int3 at, double kelvin) {
