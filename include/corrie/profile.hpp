@@ -1,6 +1,6 @@
 // Where a world's ticks spend their time. It has no bearing on any result, and is not saved.
 //
-// The clock always runs, at the cost of a reading for each stage of a tick.
+// The times of stages are always kept, at the cost of reading the clock for each.
 #pragma once
 
 #include <filesystem>
