@@ -54,6 +54,21 @@ std::string_view lack_of(VkPhysicalDevice hardware, const VkPhysicalDeviceProper
   VkPhysicalDeviceFeatures features;
   vkGetPhysicalDeviceFeatures(hardware, &features);
   if (!features.multiDrawIndirect || !features.drawIndirectFirstInstance) return "indirect draws";
+  // Vulkan 1.3 promises 16 textures to a shader, and neither of these uses of a format.
+  constexpr std::uint32_t textures = first_storage_slot - uniform_slot - 1;
+  const VkPhysicalDeviceLimits& limits = properties.limits;
+  if (std::min(limits.maxPerStageDescriptorSamplers, limits.maxPerStageDescriptorSampledImages) <
+      textures) {
+    return "room for enough textures in a shader";
+  }
+  const auto offers = [&](Format format, VkFormatFeatureFlags use) {
+    VkFormatProperties uses;
+    vkGetPhysicalDeviceFormatProperties(hardware, format_of(format), &uses);
+    return (uses.optimalTilingFeatures & use) != 0;
+  };
+  if (!offers(Format::depth, VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT)) return "32-bit depth";
+  if (!offers(Format::rgba16, VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT))
+    return "filtered 16-bit textures";
   const auto extensions = list_of<VkExtensionProperties>([&](auto* count, auto* items) {
     vkEnumerateDeviceExtensionProperties(hardware, nullptr, count, items);
   });

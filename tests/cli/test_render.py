@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from pathlib import Path
 
 import numpy as np
@@ -208,3 +209,11 @@ def test_a_useless_picture_comes_with_its_reason(corrie):
     assert "inside the ground, whose top there is at y = 1" in buried.stderr
     assert "nothing that can be drawn" in corrie("render", yard(do=[]), "--out", "v.png").stderr
     assert not corrie("render", yard(), "--out", "v.png", *SMALL).stderr
+
+
+def test_no_shader_gives_smoothstep_falling_edges(root):
+    """GLSL leaves that undefined, though lavapipe does what one would hope."""
+    text = "".join(file.read_text() for file in (root / "src/draw/shaders").iterdir())
+    edges = re.findall(r"smoothstep\((-?[\d.]+), (-?[\d.]+),", text)
+    assert edges
+    assert [pair for pair in edges if float(pair[0]) >= float(pair[1])] == []

@@ -13,6 +13,8 @@ const float pi = 3.14159265;
 
 float saturate(float x) { return clamp(x, 0, 1); }
 float square(float x) { return x * x; }
+// smoothstep() is undefined unless its edges rise.
+float fade_out(float from, float to, float x) { return 1 - smoothstep(from, to, x); }
 float luminance(vec3 colour) { return dot(colour, vec3(0.2126, 0.7152, 0.0722)); }
 
 vec3 linear_from_srgb(vec3 c) {

@@ -20,7 +20,7 @@ struct Site {
 
 // Noise with bumps of that many voxels, which fades before it is finer than a pixel.
 vec4 grain(vec3 at, float size, float pixel) {
-  return noise(at / size) * smoothstep(1, 0.35, pixel / size);
+  return noise(at / size) * fade_out(0.35, 1, pixel / size);
 }
 
 Site site_of(vec3 at, vec3 face, bool is_terrain) {
@@ -74,9 +74,9 @@ float toward_edge(Site site) {
 
 // What glows is a lantern, whose panes are brightest and whitest in the middle.
 vec3 lantern(Site site, vec3 glow) {
-  const float edge = mix(0.25, toward_edge(site), smoothstep(0.3, 0.1, site.pixel));
+  const float edge = mix(0.25, toward_edge(site), fade_out(0.1, 0.3, site.pixel));
   const vec3 pane = glow * mix(vec3(1), vec3(0.55, 0.3, 0.12), smoothstep(0.05, 0.42, edge));
-  return pane * lamp_gain() * smoothstep(0.43, 0.41, edge);
+  return pane * lamp_gain() * fade_out(0.41, 0.43, edge);
 }
 
 // Blocks differ a little from each other, and their edges are worn.
@@ -84,7 +84,7 @@ float masonry(Site site) {
   const float seam = smoothstep(0.44, 0.5, toward_edge(site));
   const float unlike = random3(uvec3(ivec3(floor(site.voxel)))).x - 0.5;
   const float beds = site.streaks.x * smoothstep(4, 12, frame.voxel);
-  return 1 + 0.16 * unlike * smoothstep(0.7, 0.3, site.pixel) - 0.13 * seam * smoothstep(0.12, 0.03, site.pixel) + 0.55 * beds;
+  return 1 + 0.16 * unlike * fade_out(0.3, 0.7, site.pixel) - 0.13 * seam * fade_out(0.03, 0.12, site.pixel) + 0.55 * beds;
 }
 
 // Thin snow is patchy, and slides off what is steep.
@@ -96,9 +96,10 @@ float snow_cover(Site site, float depth) {
 
 void main() {
   const vec3 face = normalize(normal), at = frame.eye + from_eye;
+  const vec2 levels = levels_before(from_eye, face);
   Finish finish = Finish(colour.rgb, 0, face, gloss.y, colour.rgb * (6 * square(gloss.z)), 1, 1);
   if (has(is_blended)) {
-    result = shaded(finish, colour.a, from_eye, face, gl_FragCoord.xy);
+    result = shaded(finish, colour.a, from_eye, face, levels);
     return;
   }
   const bool is_terrain = segment.y == 0xffffffffu;
@@ -122,7 +123,7 @@ void main() {
   }
 
   // Grass grows under a tree or an arch too, as far as the daylight reaches.
-  const float daylit = smoothstep(0.55, 0.75, light_levels(at + face * (0.6 * frame.voxel)).x + 0.1 * site.fine.x);
+  const float daylit = smoothstep(0.55, 0.75, levels.x + 0.1 * site.fine.x);
   const float sheltered = has(with_light_layer) && is_terrain ? daylit * step(0.5, face.y) : 0;
   const float grown = saturate(detail.w) * max(outdoors, sheltered), wooded = woods(site) * grown;
   // Rock that is open ground weathers as crags do.
@@ -147,7 +148,7 @@ void main() {
 
   // Water too thin to have a surface of its own darkens the ground, or lies in it as a stream.
   // That is a hundredth of a voxel, which hides the ground only where voxels are large.
-  const float puddle = (ground.b - 0.62) * 2.6 * smoothstep(0.03, 0.005, site.steep) * smoothstep(2, 12, frame.voxel);
+  const float puddle = (ground.b - 0.62) * 2.6 * fade_out(0.005, 0.03, site.steep) * smoothstep(2, 12, frame.voxel);
   const float water = is_smooth * smoothstep(0.3, 0.6, max(stream * (1 - 0.8 * snow), puddle));
   const float rapids = smoothstep(0.03, 0.3, site.steep + 0.12 * site.fine.y + 0.12 * site.finest.x);
   finish.colour *= 1 - 0.25 * outdoors * smoothstep(0.15, 0.6, ground.b) * (1 - snow);
@@ -155,7 +156,7 @@ void main() {
   finish.roughness = mix(finish.roughness, 0.25, water);
   bump *= 1 - 0.8 * water;
 
-  finish.sheen = smoothstep(1.1, 0.4, finish.roughness);
+  finish.sheen = fade_out(0.4, 1.1, finish.roughness);
   finish.normal = normalize(face + bump - face * dot(face, bump));
-  result = shaded(finish, 1, from_eye, face, gl_FragCoord.xy);
+  result = shaded(finish, 1, from_eye, face, levels);
 }

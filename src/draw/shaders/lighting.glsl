@@ -47,14 +47,16 @@ struct Lit {
 };
 
 // `face` is the normal before any bumps were added.
-Lit lit(Finish finish, vec3 from_eye, vec3 face, vec2 pixel) {
+vec2 levels_before(vec3 from_eye, vec3 face) { return light_levels(frame.eye + from_eye + face * (0.6 * frame.voxel)); }
+
+Lit lit(Finish finish, vec3 from_eye, vec3 face, vec2 levels) {
+  const vec2 pixel = gl_FragCoord.xy;
   const vec3 at = frame.eye + from_eye, n = finish.normal, v = -normalize(from_eye);
   const float nv = clamp(dot(n, v), 1e-3, 1);
   const vec3 f0 = mix(vec3(has(is_water) ? 0.03 : 0.04), finish.colour, finish.metallic);
   const vec3 mirrored = mirroring(f0, nv, finish.roughness);
   const vec3 body = finish.colour * (1 - finish.metallic) * (1 - mirrored);
 
-  const vec2 levels = light_levels(at + face * (0.6 * frame.voxel));
   float open = finish.occlusion;
   if (has(with_ssao) && !has(is_blended | is_water)) {
     open *= textureLod(ambient_occlusion, pixel / frame.size, 0).r;
@@ -77,11 +79,11 @@ Lit lit(Finish finish, vec3 from_eye, vec3 face, vec2 pixel) {
 }
 
 // Premultiplied. A clear surface lets the scene through, but keeps all of its reflections.
-vec4 shaded(Finish finish, float opacity, vec3 from_eye, vec3 face, vec2 pixel) {
+vec4 shaded(Finish finish, float opacity, vec3 from_eye, vec3 face, vec2 levels) {
   // On an outline a pixel's middle may miss its triangle, whose values then run out of range.
   finish.colour = clamp(finish.colour, 0, 1);
   finish.roughness = saturate(finish.roughness);
-  const Lit light = lit(finish, from_eye, face, pixel);
+  const Lit light = lit(finish, from_eye, face, levels);
   const float cover = mix(luminance(light.mirrored), 1, opacity);
   const vec3 colour = light.diffuse * opacity + light.specular + finish.emissive;
   return vec4(clamp(hazed(colour, from_eye, cover), 0, 3e4), cover);

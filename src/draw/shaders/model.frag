@@ -22,5 +22,5 @@ void main() {
     finish.occlusion = mix(1, texture(occlusion_map, detail.xy).r, draw.occlusion_strength);
   }
   finish.emissive += base.rgb * (16 * square(gloss.z * lamp_gain()));
-  result = shaded(finish, opacity, from_eye, face, gl_FragCoord.xy);
+  result = shaded(finish, opacity, from_eye, face, levels_before(from_eye, face));
 }

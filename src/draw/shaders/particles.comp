@@ -55,7 +55,7 @@ void main() {
     velocity *= lands ? vec3(0.6, -0.35, 0.6) : vec3(1);
     at = lands ? vec3(next.x, floor_height, next.z) : next;
   }
-  const float fade = smoothstep(0, 0.06, age) * smoothstep(1, 0.55, age);
+  const float fade = smoothstep(0, 0.06, age) * fade_out(0.55, 1, age);
   sprites[particle] = Sprite(at, from.radius * mix(1, from.growth, age), velocity * frame.shutter,
                              from.glow * (1 - 0.8 * age), vec4(from.colour.rgb, from.colour.a * fade));
 }

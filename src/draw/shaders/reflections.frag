@@ -23,7 +23,7 @@ void main() {
   const vec4 surface = textureLod(normals, uv, 0);
   const float depth = textureLod(depths, uv, 0).r, ahead = distance_of(depth);
   const vec3 at = ray_through(uv) * ahead, view = normalize(at), way = reflect(view, surface.xyz);
-  const float gloss = depth > 0 ? smoothstep(0.55, 0.2, surface.w) : 0;
+  const float gloss = depth > 0 ? fade_out(0.2, 0.55, surface.w) : 0;
 
   // It is cut short of the eye, and then at the picture's edge.
   const float toward = -dot(way, frame.forward);
@@ -44,11 +44,11 @@ void main() {
   }
   const vec3 hit = from + line * high;
   const vec2 margin = min(hit.xy, 1 - hit.xy);
-  const float sure = high > 0 ? gloss * smoothstep(0.2, 0.08, behind_by(hit)) *
+  const float sure = high > 0 ? gloss * fade_out(0.08, 0.2, behind_by(hit)) *
                                     smoothstep(0, 0.04, min(margin.x + 0.03, margin.y)) : 0;
 
   const vec3 share = mirroring(textureLod(reflectances, uv, 0).rgb, saturate(dot(-view, surface.xyz)), surface.w);
-  const vec3 assumed = mirrored_sky(way, surface.w) * sky_share(light_levels(frame.eye + at + surface.xyz * (0.6 * frame.voxel)));
+  const vec3 assumed = mirrored_sky(way, surface.w) * sky_share(levels_before(at, surface.xyz));
   if (sure > 0) {
     result.rgb += (share * textureLod(scene, hit.xy, 0).rgb - min(share * assumed, 0.95 * result.rgb)) * sure;
   }

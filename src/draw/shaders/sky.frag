@@ -3,7 +3,7 @@
 #include "sky.glsl"
 
 float disc(vec3 way, vec3 centre, float radius) {
-  return smoothstep(radius + frame.pixel, radius - frame.pixel, distance(way, centre));
+  return fade_out(radius - frame.pixel, radius + frame.pixel, distance(way, centre));
 }
 
 float starlight(vec3 way) {

@@ -24,7 +24,7 @@ vec3 open_ambient(vec3 normal) {
 
 // As things mirror it: with land below the horizon, in place of the backdrop.
 vec3 surroundings(vec3 way) {
-  return mix(sky(way), open_ambient(vec3(0, -1, 0)), smoothstep(-0.02, -0.2, way.y));
+  return mix(sky(way), open_ambient(vec3(0, -1, 0)), fade_out(-0.2, -0.02, way.y));
 }
 
 // Distance turns things to the colour of the sky just above the horizon behind them.

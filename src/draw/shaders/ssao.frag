@@ -27,7 +27,7 @@ void main() {
     const vec2 offset = spiral(tap, taps, turn);
     const vec3 to = point_at(pixel + ivec2(offset * (pixels * length(offset) + 2))) - at;
     const float far = length(to) + 1e-4 * radius;
-    hidden += saturate(dot(to, normal) / far - 0.12) * smoothstep(2 * radius, radius, far);
+    hidden += saturate(dot(to, normal) / far - 0.12) * fade_out(radius, 2 * radius, far);
   }
   result = vec4(saturate(1 - 2.3 * hidden / taps), min(ahead / frame.focus, 6e4), 0, 0);
 }

@@ -19,7 +19,8 @@ void main() {
   const vec2 flow = detail.xy, uv = gl_FragCoord.xy / frame.size;
   const float depth = detail.z, frozen = detail.w;
   const vec3 face = normalize(gl_FrontFacing ? normal : -normal);
-  const vec4 waves = ripples(from_eye, flow);
+  const Drift drift = drift_in(flow);
+  const vec4 waves = ripples(from_eye, drift);
   const vec3 n = rippled(face, waves * (1 - frozen), flow);
 
   // What is seen through it is shifted by the waves, unless that would fetch something in front.
@@ -36,13 +37,13 @@ void main() {
   const float speed = length(flow) * smoothstep(0.01, 0.12, depth);
   const float fall = smoothstep(0.002, 0.08, 1 - abs(face.y));
   const float churn = smoothstep(0.05, 0.26, speed) * (0.5 + 0.5 * fall) + 0.4 * fall * smoothstep(0.02, 0.1, speed);
-  const float foam = froth(from_eye, flow, churn);
+  const float foam = froth(from_eye, drift, churn);
   const float white = max(foam, frozen);
 
   const vec3 body = mix(deep_water * (1 - through.b), frozen > 0 ? colour.rgb : vec3(0.85), white);
   const float far = smoothstep(0.02, 0.6, length(from_eye) * frame.pixel / frame.voxel);
   const Finish finish = Finish(body, 0, n, mix(0.08 + 0.1 * far, 0.5, white), vec3(0), 1, 1);
-  const Lit light = lit(finish, from_eye, face, gl_FragCoord.xy);
+  const Lit light = lit(finish, from_eye, face, levels_before(from_eye, face));
   const vec3 seen = through * (1 - light.mirrored) * (1 - white);
   const vec3 whole = hazed(light.diffuse + light.specular, from_eye, 1 - luminance(seen)) + bed * seen;
 
