@@ -1,0 +1,3 @@
+if(TARGET corrie_formats)
+  corrie_bench(input SOURCES suite.cpp USES formats)
+endif()
