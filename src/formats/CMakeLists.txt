@@ -26,7 +26,7 @@ corrie_module(formats
     ascii_grid_reader.cpp geotiff_reader.cpp png_reader.cpp raster_reader.cpp srtm_reader.cpp
     fill_holes.cpp land_cover.cpp resample.cpp terrain_file.cpp terrain_import.cpp
     # Voxel files
-    model_file.cpp vdb_file.cpp vdb_format.cpp vox_reader.cpp vox_writer.cpp
+    model_file.cpp vdb_file.cpp vdb_format.cpp vdb_sifter.cpp vox_reader.cpp vox_writer.cpp
     # glTF
     gltf.cpp gltf_accessors.cpp gltf_model.cpp gltf_writer.cpp
     # Layers and ledgers out

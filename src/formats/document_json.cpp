@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/reader.hpp"
+#include "formats/decimal_comma.hpp"
 #include "formats/document.hpp"
 
 namespace corrie {
@@ -41,7 +42,7 @@ class CountingIterator {
 
 class Builder final : public Json::json_sax_t {
  public:
-  explicit Builder(const SourcePlace& place) : place_(place) {}
+  Builder(std::string_view text, const Place& place) : text_(text), place_(place) {}
 
   Value result() && { return std::move(root_); }
 
@@ -74,7 +75,8 @@ class Builder final : public Json::json_sax_t {
     const std::size_t dash = cause.find(" - ");
     cause.erase(0, dash != std::string::npos ? dash + 3 : cause.find("] ") + 2);
     constexpr std::size_t longest = 200;
-    fail_at(place_, "not valid JSON: " + cause.substr(0, longest));
+    fail_at(place_, "not valid JSON: " +
+                        cause.substr(0, longest).append(decimal_comma_advice(text_, place_.line)));
   }
 
  private:
@@ -118,7 +120,8 @@ class Builder final : public Json::json_sax_t {
     return true;
   }
 
-  const SourcePlace& place_;
+  std::string_view text_;
+  const Place& place_;
   Value root_;
   std::vector<Open> open_;
 };
@@ -126,8 +129,8 @@ class Builder final : public Json::json_sax_t {
 }  // namespace
 
 Value parse_json(std::string_view text, const std::string& name) {
-  SourcePlace place = {std::make_shared<std::string>(name), 1};
-  Builder builder(place);
+  Place place = {std::make_shared<std::string>(name), 1};
+  Builder builder(text, place);
   Json::sax_parse(CountingIterator(text.data(), place),
                   CountingIterator(text.data() + text.size(), place), &builder,
                   Json::input_format_t::json, /*strict=*/true, /*ignore_comments=*/true);

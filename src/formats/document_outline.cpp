@@ -45,6 +45,20 @@ class Scanner {
     return spans;
   }
 
+  std::size_t long_key(std::size_t most_parts) && {
+    std::size_t dots = 0;  // of which one may be that of the number before it
+    for (skip_blanks(); at_ < text_.size(); skip_blanks()) {
+      if (next() == '"' || next() == '\'') {
+        skip_string();
+        continue;
+      }
+      if (next() == '=' || next() == ',' || next() == ']') dots = 0;
+      if (next() == '.' && ++dots > most_parts) return at_;
+      go_to(text_.find_first_of("\"'#=,].", at_ + 1));
+    }
+    return std::string_view::npos;
+  }
+
  private:
   [[nodiscard]] char next() const { return at_ < text_.size() ? text_[at_] : '\0'; }
   [[nodiscard]] bool sees(std::string_view word) const {
@@ -149,6 +163,10 @@ std::vector<TomlBlock> outline(std::string_view text, Syntax syntax) {
 std::vector<std::pair<std::size_t, std::size_t>> array_items(std::string_view text, Syntax syntax,
                                                              std::size_t begin) {
   return Scanner(text, syntax).items(begin);
+}
+
+std::size_t find_long_toml_key(std::string_view text, std::size_t most_parts) {
+  return Scanner(text, Syntax::toml).long_key(most_parts);
 }
 
 }  // namespace corrie

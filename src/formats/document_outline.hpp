@@ -36,4 +36,7 @@ std::vector<TomlBlock> outline(std::string_view text, Syntax syntax);
 std::vector<std::pair<std::size_t, std::size_t>> array_items(std::string_view text, Syntax syntax,
                                                              std::size_t begin);
 
+// Where the first key with more than so many parts is, or npos. This text need not be sound.
+std::size_t find_long_toml_key(std::string_view text, std::size_t most_parts);
+
 }  // namespace corrie

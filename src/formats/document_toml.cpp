@@ -5,7 +5,9 @@
 #include <sstream>
 
 #include "core/reader.hpp"
+#include "formats/decimal_comma.hpp"
 #include "formats/document.hpp"
+#include "formats/document_outline.hpp"
 
 namespace corrie {
 namespace {
@@ -60,13 +62,19 @@ Value convert(const toml::node& node, const SourcePlace& place, std::size_t dept
 }  // namespace
 
 Value parse_toml(std::string_view text, const std::string& name) {
-  const SourcePlace file = {std::make_shared<std::string>(name)};
+  const Place file = {std::make_shared<std::string>(name)};
+  // toml++ bounds the nesting of values, but not that of keys, which would overflow its stack.
+  if (const std::size_t at = find_long_toml_key(text, max_document_depth); at != text.npos) {
+    fail_at({file.file, static_cast<int>(std::ranges::count(text.substr(0, at), '\n')) + 1},
+            "tables and arrays are nested too deeply");
+  }
   try {
     return convert(toml::parse(text), file, 0);
   } catch (const toml::parse_error& error) {
     std::string cause(error.description());
     if (cause.starts_with("Error ")) cause.erase(0, cause.find(": ") + 2);
-    fail_at(moved_to(file, error.source()), "not valid TOML: " + cause);
+    const Place place = moved_to(file, error.source());
+    fail_at(place, "not valid TOML: " + cause.append(decimal_comma_advice(text, place.line)));
   }
 }
 

@@ -1,6 +1,8 @@
 #include "formats/gltf.hpp"
 
 #include <algorithm>
+#include <cstring>
+#include <optional>
 
 #include "corrie/appearance.hpp"
 #include "corrie/world.hpp"
@@ -44,7 +46,8 @@ bool keep_encoded(tinygltf::Image* image, int /*number*/, std::string* /*error*/
   return true;
 }
 
-void check_start(const std::string& bytes) {
+// Returns its JSON. tinygltf lets the second chunk run eight bytes past the end.
+std::string_view check_container(std::string_view bytes) {
   if (bytes.empty()) throw Error("is empty");
   if (bytes.starts_with("version https://git-lfs")) {
     throw Error("is a Git LFS pointer, and not the model; run git lfs pull");
@@ -52,18 +55,43 @@ void check_start(const std::string& bytes) {
   if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
     throw Error("is in UTF-16, and glTF must be UTF-8; save it as that");
   }
-  if (!bytes.starts_with("glTF")) return;
-  std::array<std::uint32_t, 3> header{};  // its magic, its version and its length
-  std::memcpy(header.data(), bytes.data(), std::min(bytes.size(), sizeof header));
-  if (header[2] > bytes.size() || bytes.size() < 20) {
-    throw Error(fmt::format("is cut short: it has {} of its {} bytes", bytes.size(),
-                            std::max(header[2], 20U)));
+  if (!bytes.starts_with("glTF")) return bytes;
+  const auto word_at = [&](std::size_t at) -> std::size_t {
+    std::uint32_t word = 0;
+    if (at + sizeof word <= bytes.size()) std::memcpy(&word, &bytes[at], sizeof word);
+    return word;
+  };
+  constexpr std::size_t json_start = 20, chunk_header = 8;
+  const std::size_t json_end = json_start + word_at(12), length = word_at(8);
+  if (const std::size_t version = word_at(4); version != 2 && bytes.size() >= json_start) {
+    throw Error(fmt::format("is glTF {}, and only 2 can be read", version));
   }
-  if (header[1] != 2) throw Error(fmt::format("is glTF {}, and only 2 can be read", header[1]));
+  const std::size_t end =
+      json_end < length ? json_end + chunk_header + word_at(json_end) : json_end;
+  if (std::max(length, end) > bytes.size()) {
+    throw Error(fmt::format("is cut short: it has {} of its {} bytes", bytes.size(),
+                            length > bytes.size() ? length : end));
+  }
+  return bytes.substr(json_start, json_end - json_start);
+}
+
+// tinygltf copies "extras" and extensions by recursion.
+void check_nesting(std::string_view json) {
+  constexpr int deepest = 256;
+  int depth = 0;
+  bool quoted = false;
+  for (std::size_t at = 0; at < json.size(); ++at) {
+    const char letter = json[at];
+    if (letter == '\\') ++at;
+    if (letter == '"') quoted = !quoted;
+    if (quoted) continue;
+    if (letter == ']' || letter == '}') --depth;
+    if ((letter == '[' || letter == '{') && ++depth > deepest) throw Error("is nested too deeply");
+  }
 }
 
 mesh::Model parse(const std::string& bytes, Shelf shelf, std::set<std::string>& warnings) {
-  check_start(bytes);
+  check_nesting(check_container(bytes));
   tinygltf::TinyGLTF parser;
   parser.SetFsCallbacks(callbacks_for(shelf));
   parser.SetImageLoader(keep_encoded, nullptr);
@@ -80,7 +108,9 @@ mesh::Model parse(const std::string& bytes, Shelf shelf, std::set<std::string>& 
       throw Error(fmt::format("needs the extension {}; export it without that", extension));
     }
   }
-  if (file.asset.version.starts_with('1')) throw Error("is glTF 1, and only 2 can be read");
+  if (const std::string& version = file.asset.version; !version.empty() && version[0] != '2') {
+    throw Error(fmt::format("is glTF {:.8}, and only 2 can be read", version));
+  }
   if (!parsed)
     throw Error("is not valid glTF: " +
                 error.substr(0, std::min<std::size_t>(error.find('\n'), 200)));
@@ -90,6 +120,15 @@ mesh::Model parse(const std::string& bytes, Shelf shelf, std::set<std::string>& 
       throw Error("a node lies beyond what a float can hold");
   }
   return model;
+}
+
+// tinygltf decodes a URI as if it were a form's, in which "+" stands for a space.
+std::optional<fs::path> find_beside(const fs::path& model, std::string name) {
+  std::error_code unreadable;
+  if (!fs::exists(path_in(model.parent_path(), name), unreadable))
+    std::ranges::replace(name, ' ', '+');
+  const fs::path file = path_in(model.parent_path(), name);
+  return fs::is_regular_file(file, unreadable) ? std::optional(file) : std::nullopt;
 }
 
 template <class Job>
@@ -114,12 +153,9 @@ PackedModel pack_model(const fs::path& file) {
   return blaming_file(file.string(), [&] {
     PackedModel packed;
     const auto from_disk = [&](const std::string& name) -> const Value* {
-      std::error_code ignored;
-      std::string path = name;
-      std::ranges::replace(path, '\\', '/');
-      if (name.empty() || !fs::is_regular_file(file.parent_path() / path, ignored)) return nullptr;
-      if (packed.files.find(name) == nullptr)
-        packed.files[name] = read_bytes(file.parent_path() / path, most_bytes);
+      const std::optional<fs::path> found = find_beside(file, name);
+      if (!found) return nullptr;
+      if (packed.files.find(name) == nullptr) packed.files[name] = read_bytes(*found, most_bytes);
       return packed.files.find(name);
     };
     std::set<std::string> warnings;
@@ -147,12 +183,16 @@ const Value* packed_model_in(const Value& notes, std::string_view name) {
   return models != nullptr ? models->find(name) : nullptr;
 }
 
+void keep_models(World& world, Value::Table models) {
+  const Value* const known = world.notes().find("models");
+  Value all = known != nullptr ? *known : Value::table();
+  for (Value::Member& model : models) all[model.key] = std::move(model.value);
+  world.set_note("models", std::move(all));
+}
+
 std::vector<std::string> add_model(World& world, const std::string& name, const fs::path& file) {
   PackedModel packed = pack_model(file);
-  const Value* const known = world.notes().find("models");
-  Value models = known != nullptr ? *known : Value::table();
-  models[name] = std::move(packed.files);
-  world.set_note("models", std::move(models));
+  keep_models(world, {{name, std::move(packed.files)}});
   return std::move(packed.warnings);
 }
 

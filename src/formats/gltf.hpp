@@ -9,6 +9,8 @@
 
 namespace corrie {
 
+class World;
+
 bool is_gltf(const std::filesystem::path& file);
 
 struct PackedModel {
@@ -21,7 +23,8 @@ struct PackedModel {
 PackedModel pack_model(const std::filesystem::path& file);
 mesh::Model unpack_model(const Value& files, const std::string& name);
 
-// What add_model() keeps in a world's notes; null if there is none of that name.
+// Packed files go in a world's notes, by name. The second is null if there is none of that name.
+void keep_models(World& world, Value::Table models);
 const Value* packed_model_in(const Value& notes, std::string_view name);
 
 }  // namespace corrie

@@ -9,6 +9,7 @@ namespace corrie {
 namespace {
 
 constexpr std::size_t most_numbers = 1 << 27;
+constexpr std::size_t most_zeros = 1 << 22;  // with no buffer view, which cost the file nothing
 
 template <class T>
 void convert(std::span<const unsigned char> bytes, std::size_t stride, bool normalised,
@@ -107,7 +108,10 @@ Elements read_accessor(const tinygltf::Model& file, int index, std::size_t least
     if (width < least || width > most) {
       throw Error(fmt::format("its elements have {} numbers, where {} are needed", width, least));
     }
-    if (accessor.count > most_numbers / width) throw Error("it has too many elements");
+    const std::size_t most_elements = (accessor.bufferView < 0 ? most_zeros : most_numbers) / width;
+    if (accessor.count > most_elements) {
+      throw Error(fmt::format("it has too many elements: the limit is {}", most_elements));
+    }
     Elements all = {accessor.count, width};
     if (accessor.bufferView < 0) {
       all.numbers.resize(all.count * width);

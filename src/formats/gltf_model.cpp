@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <optional>
 #include <utility>
 
 #include "mesh/shapes.hpp"
@@ -57,6 +58,22 @@ std::vector<std::uint32_t> triangles_of(int mode, const std::vector<std::uint32_
     }
   }
   return corners;
+}
+
+// Returns which of so many vertices to keep, and makes the corners refer to those.
+std::vector<std::uint32_t> renumber(std::vector<std::uint32_t>& corners, std::size_t vertices) {
+  std::vector<std::uint32_t> kept;
+  if (vertices <= corners.size()) {
+    kept.resize(vertices);
+    std::iota(kept.begin(), kept.end(), 0);
+    return kept;
+  }
+  kept = corners;
+  std::ranges::sort(kept);
+  kept.erase(std::ranges::unique(kept).begin(), kept.end());
+  for (std::uint32_t& corner : corners)
+    corner = std::ranges::lower_bound(kept, corner) - kept.begin();
+  return kept;
 }
 
 std::array<std::int16_t, 3> normal_along(vec3 way) {
@@ -154,7 +171,7 @@ class ModelReader {
       const mesh::GeometryPtr& geometry = geometry_of(primitive);
       if (!geometry) continue;
       const int skin = primitive.attributes.contains("WEIGHTS_0") ? node.skin : -1;
-      if (skin >= 0) {
+      if (skin >= 0 && fit_for_skin_.emplace(geometry.get(), skin).second) {
         const std::size_t joints = item_of(model_.skins, skin, "skin").joints.size();
         for (const Vertex& vertex : geometry->as<Vertex>()) {
           if (std::ranges::max(vertex.joints) >= joints) {
@@ -187,20 +204,33 @@ class ModelReader {
     return kept->second;
   }
 
+  // Null if it has none. Many primitives in a row may each use a part of one long accessor.
+  const Elements* attribute(const tinygltf::Primitive& primitive, const std::string& name,
+                            std::size_t least, std::size_t most) {
+    const auto found = primitive.attributes.find(name);
+    if (found == primitive.attributes.end()) return nullptr;
+    auto& [accessor, elements] = latest_attributes_[name];
+    if (accessor != found->second) elements = read_accessor(file_, found->second, least, most);
+    accessor = found->second;
+    return &elements;
+  }
+
   mesh::Mesh mesh_of(const tinygltf::Primitive& primitive, const tinygltf::TextureInfo& mapping) {
+    const std::size_t count = attribute(primitive, "POSITION", 3, 3)->count;
+    std::vector<std::uint32_t> order = order_of(primitive, count);
+    const std::vector<std::uint32_t> used = renumber(order, count);
     mesh::Mesh mesh;
+    mesh.vertices.resize(used.size());
     const auto each = [&](const std::string& name, std::size_t least, std::size_t most,
                           const auto& take) {
-      const auto found = primitive.attributes.find(name);
-      if (found == primitive.attributes.end()) return false;
-      const Elements all = read_accessor(file_, found->second, least, most);
-      if (name == "POSITION") mesh.vertices.resize(all.count);
-      if (all.count != mesh.vertices.size()) {
-        throw Error(fmt::format("accessor {} has {} of {}, for {} vertices", found->second,
-                                all.count, name, mesh.vertices.size()));
+      const Elements* const all = attribute(primitive, name, least, most);
+      if (all == nullptr) return false;
+      if (all->count != count) {
+        throw Error(fmt::format("accessor {} has {} of {}, for {} vertices",
+                                primitive.attributes.at(name), all->count, name, count));
       }
-      for (std::size_t at = 0; at < all.count; ++at)
-        take(mesh.vertices[at], vector_of(all[at], all.width, vec4(1)));
+      for (std::size_t at = 0; at < used.size(); ++at)
+        take(mesh.vertices[at], vector_of((*all)[used[at]], all->width, vec4(1)));
       return true;
     };
     const auto moved = [&](const char* key, float otherwise, int item) {
@@ -214,8 +244,8 @@ class ModelReader {
     each("POSITION", 3, 3, [](Vertex& vertex, vec4 at) { vertex.position = at; });
     const bool has_normals =
         each("NORMAL", 3, 3, [](Vertex& vertex, vec4 way) { vertex.normal = normal_along(way); });
-    each(fmt::format("TEXCOORD_{}", mapping.texCoord), 2, 2,
-         [&](Vertex& vertex, vec4 uv) { vertex.uv = offset + across * uv.x + down * uv.y; });
+    each(fmt::format("TEXCOORD_{}", moved("texCoord", static_cast<float>(mapping.texCoord), -1)), 2,
+         2, [&](Vertex& vertex, vec4 uv) { vertex.uv = offset + across * uv.x + down * uv.y; });
     each("COLOR_0", 3, 4,
          [](Vertex& vertex, vec4 colour) { vertex.colour = mesh::vertex_colour(colour); });
     each("JOINTS_0", 4, 4, [](Vertex& vertex, vec4 joints) {
@@ -231,7 +261,7 @@ class ModelReader {
       if (vertex.weights == mesh::Bytes4{}) vertex.weights[0] = 255;
     });
 
-    mesh.indices = triangles_of(primitive.mode, order_of(primitive, mesh.vertices.size()));
+    mesh.indices = triangles_of(primitive.mode, order);
     if (!has_normals) make_faceted(mesh);
     return mesh;
   }
@@ -360,6 +390,8 @@ class ModelReader {
   mesh::Model model_;
   std::vector<int> places_;  // of the file's nodes, among the model's
   std::map<std::tuple<std::map<std::string, int>, int, int, int>, mesh::GeometryPtr> geometries_;
+  std::map<std::string, std::pair<std::optional<int>, Elements>> latest_attributes_;
+  std::set<std::pair<const mesh::Geometry*, int>> fit_for_skin_;
   std::map<int, std::shared_ptr<const Surface>> surfaces_;
   std::map<std::pair<int, bool>, std::shared_ptr<const mesh::Texels>> images_;
 };

@@ -58,6 +58,18 @@ void check(const LayerExport& request) {
   }
 }
 
+// A realm may be far larger than what it holds in memory, and these would visit all of it.
+void check_size(const RealmView& realm, const std::filesystem::path& file) {
+  constexpr std::int64_t most_voxels = std::int64_t{1} << 32;
+  const Int3 size = realm.size();
+  const std::int64_t voxels = std::int64_t{size.x} * size.y * size.z;
+  if (voxels <= most_voxels || (extension_of(file) == ".vdb" && !realm.streams())) return;
+  throw Error(
+      fmt::format("{}: the realm has {} voxels, and the limit for this file is {}; export a map, "
+                  "or read a box of it from a program",
+                  file.string(), voxels, most_voxels));
+}
+
 // x varies slowest in the file, so slabs across it follow one another.
 template <class T>
 void write_voxels(const RealmView& realm, Layer layer, const std::filesystem::path& file) {
@@ -123,11 +135,16 @@ std::string export_layer(const World& world, const LayerExport& request,
   const RealmView realm = world.realm(realm_name);
   const std::filesystem::path& file = request.file;
   if (extension_of(file) == ".glb") {
+    if (realm.streams()) {
+      throw Error(file.string() +
+                  ": would lack all that a realm which streams has not loaded; write .vox or .vdb");
+    }
     write_glb(world, realm.id(), file);
     return {};
   }
   if (request.layer == "model") return write_vox(realm, file);
   if (const auto layer = find_layer(voxel_layers, request.layer)) {
+    check_size(realm, file);
     if (extension_of(file) == ".vdb") {
       std::vector<Layer> layers = request.more;
       layers.insert(layers.begin(), *layer);

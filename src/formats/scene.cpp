@@ -4,12 +4,14 @@
 
 #include <algorithm>
 #include <iterator>
+#include <set>
 
 #include "core/reader.hpp"
 #include "corrie/appearance.hpp"
 #include "formats/demos.hpp"
 #include "formats/document.hpp"
 #include "formats/gltf.hpp"
+#include "formats/input_file.hpp"
 #include "formats/model_file.hpp"
 #include "formats/saved_scene.hpp"
 #include "formats/terrain_file.hpp"
@@ -144,26 +146,26 @@ Provenance open_realm(World& world, RealmPlan realm, ScenePlan& plan) {
 }
 
 void add_models(World& world, ScenePlan& plan) {
+  std::set<std::string_view> seen;
+  Value::Table models;
   for (FlavourId id = {1}; id.number <= world.flavours().size(); ++id.number) {
     const auto* const look = world.flavours().get<Appearance>(id);
-    if (look == nullptr || look->model.empty() || packed_model_in(world.notes(), look->model))
-      continue;
-    std::string path = look->model;
-    std::ranges::replace(path, '\\', '/');
+    if (look == nullptr || look->model.empty() || !seen.insert(look->model).second) continue;
+    if (packed_model_in(world.notes(), look->model)) continue;
     const Value& definition = world.flavours().definition(id);
     const Value* const own = definition.find("appearance");
-    const auto add = [&] { return add_model(world, look->model, plan.folder / path); };
-    std::ranges::move(blaming((own != nullptr ? *own : definition).place(), add),
-                      std::back_inserter(plan.warnings));
+    const auto pack = [&] { return pack_model(path_in(plan.folder, look->model)); };
+    PackedModel packed = blaming((own != nullptr ? *own : definition).place(), pack);
+    models.push_back({look->model, std::move(packed.files)});
+    std::ranges::move(packed.warnings, std::back_inserter(plan.warnings));
   }
+  if (!models.empty()) keep_models(world, std::move(models));
 }
 
 // A world of nothing but that model.
 SceneText showing(const std::filesystem::path& model) {
-  Value flavour = {{"appearance", {{"model", model.filename().string()}}}};
-  if (!pack_model(model).model.clips.empty()) {
-    flavour["animations"] = Value::array({Value{{"clip", "0"}}});
-  }
+  const Value flavour = {{"appearance", {{"model", model.filename().string()}}},
+                         {"animations", Value::array({Value::table()})}};
   const Value spawn = {{"op", "spawn"}, {"flavour", "model"}, {"name", "model"}};
   return {{{"flavours", {{"model", flavour}}}, {"do", Value::array({spawn})}}, model.parent_path()};
 }

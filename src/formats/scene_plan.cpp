@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "core/reader.hpp"
+#include "formats/input_file.hpp"
 #include "formats/model_file.hpp"
 #include "formats/urdf_reader.hpp"
 #include "voxel/models.hpp"
@@ -78,13 +79,9 @@ void read_world(const Reader& table, ScenePlan& plan) {
   plan.world.grid = grid.value_or(SpatialGrid());
 }
 
-// A scene written on Windows divides its folders with backslashes.
 fs::path read_path(const Reader& key, const fs::path& folder) {
-  std::string name = key.string();
-  if (name.empty()) key.must_be("the name of a file");
-  std::error_code unreadable;
-  if (!fs::exists(folder / name, unreadable)) std::ranges::replace(name, '\\', '/');
-  return folder / name;
+  if (key.string().empty()) key.must_be("the name of a file");
+  return path_in(folder, key.string());
 }
 
 Crop read_crop(const Reader& key) {

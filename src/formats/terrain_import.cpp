@@ -72,7 +72,7 @@ class Importer {
   ImportedTerrain run(const Materials& materials) {
     check_options();
     std::optional<std::array<double, 2>> cell = stated_cell_size();
-    if (cell) plan_columns(*cell);  // refuses what is too large before reading it
+    check_size(cell);
     read_crop();
     mend_no_data();
     convert_heights(cell);
@@ -179,6 +179,18 @@ class Importer {
           voxel, count[0], count[1], readable(max_terrain_columns), tidy(voxel * excess * 1.001)));
     }
     return {{{static_cast<int>(count[0]), ratio[0]}, {static_cast<int>(count[1]), ratio[1]}}};
+  }
+
+  // Refuses what is too large before reading it.
+  void check_size(const std::optional<std::array<double, 2>>& cell) const {
+    if (options_.cell_size || header_.georeference) {
+      plan_columns(*cell);
+    } else if (std::int64_t{crop_size(0)} * crop_size(1) > max_terrain_columns) {
+      reader_->fail(
+          fmt::format("it would be {} x {} columns, and the limit is {}. Set terrain.crop, or else "
+                      "terrain.cell_size and a larger world.voxel_size",
+                      crop_size(0), crop_size(1), readable(max_terrain_columns)));
+    }
   }
 
   // Memory is touched only as rows arrive, so a header that lies costs little.

@@ -7,11 +7,13 @@
 #include <pugixml.hpp>
 #include <set>
 #include <sstream>
+#include <utility>
 
 #include "core/fields.hpp"
 #include "core/maths.hpp"
 #include "formats/confinement.hpp"
 #include "formats/document.hpp"
+#include "formats/input_file.hpp"
 #include "formats/mesh_points.hpp"
 #include "formats/strings.hpp"
 #include "physics/hull.hpp"
@@ -54,7 +56,7 @@ class UrdfReader {
         text_(DocumentText(file).text),
         with_shapes_(with_shapes) {
     const pugi::xml_parse_result result =
-        document_.load_buffer(text_.data(), text_.size(), pugi::parse_default, pugi::encoding_utf8);
+        document_.load_buffer(text_.data(), text_.size(), pugi::parse_default);
     if (!result)
       fail(result.offset,
            fmt::format("is not well-formed XML: {}", lower_case(result.description())));
@@ -67,23 +69,29 @@ class UrdfReader {
       if (std::string_view(child.name()).starts_with("xacro:"))
         fail(child, "this is xacro; expand it into URDF first");
     }
+    check_case(top, 0);
     const Node root = index(top);
     Robot robot = {.fixed = name_of(root) == "world"};
-    robot.links.push_back(read_link(root));
-    robot.links[0].rotation = shown(about(0, -pi / 2));
     // Joints keep the order of the file, as far as each can come after its parent.
-    std::map<std::string, std::int32_t> placed = {{robot.links[0].name, 0}};
-    while (!joints_.empty()) {
-      const auto next = std::ranges::find_if(
-          joints_, [&](Node joint) { return placed.contains(end_of(joint, "parent")); });
-      if (next == joints_.end())
-        fail(joints_[0], "the joints form a loop, and a robot must be a tree");
-      RobotLink link = read_link(links_.at(end_of(*next, "child")));
-      link.parent = placed.at(end_of(*next, "parent"));
-      read_joint(*next, link, robot);
-      placed[link.name] = static_cast<std::int32_t>(robot.links.size());
+    std::map<std::size_t, std::int32_t> ready;  // from a joint's place to its parent's
+    const auto add_link = [&](RobotLink link) {
+      for (const std::size_t joint : joints_from_[link.name])
+        ready[joint] = std::ssize(robot.links);
       robot.links.push_back(std::move(link));
-      joints_.erase(next);
+    };
+    RobotLink base = read_link(root);
+    base.rotation = shown(about(0, -pi / 2));
+    add_link(std::move(base));
+    while (!ready.empty()) {
+      const auto next = ready.extract(ready.begin());
+      const Node joint = std::exchange(joints_[next.key()], {});
+      RobotLink link = read_link(links_.at(end_of(joint, "child")));
+      link.parent = next.mapped();
+      read_joint(joint, link, robot);
+      add_link(std::move(link));
+    }
+    for (const Node joint : joints_) {
+      if (joint) fail(joint, "the joints form a loop, and a robot must be a tree");
     }
     return robot;
   }
@@ -143,6 +151,26 @@ class UrdfReader {
     return about(2, rpy.z) * about(1, rpy.y) * about(0, rpy.x);
   }
 
+  // What URDF does not know it ignores, so <Inertial> or XYZ would be dropped without a word.
+  void check_case(Node parent, int depth) const {
+    static const std::set<std::string> optional = {
+        "link",  "joint",    "inertial", "collision", "geometry", "origin", "axis",
+        "limit", "dynamics", "mesh",     "inertia",   "xyz",      "rpy",    "scale",
+        "lower", "upper",    "damping",  "friction",  "ixy",      "ixz",    "iyz"};
+    const auto is_read = [&](Node at, const char* name) {
+      const std::string lower = lower_case(name);
+      if (!optional.contains(lower)) return false;
+      if (lower != name)
+        fail(at, fmt::format("URDF is in lower case: write {}, not {}", lower, name));
+      return true;
+    };
+    for (const Node node : parent.children()) {
+      if (!is_read(node, node.name())) continue;
+      for (const pugi::xml_attribute key : node.attributes()) is_read(node, key.name());
+      if (depth < 3) check_case(node, depth + 1);
+    }
+  }
+
   // Returns the root.
   Node index(Node top) {
     for (const Node link : top.children("link")) {
@@ -167,6 +195,7 @@ class UrdfReader {
         fail(joint, fmt::format("link {} has two parents, and a robot must be a tree",
                                 quote(end_of(joint, "child"))));
       }
+      joints_from_[end_of(joint, "parent")].push_back(joints_.size());
       joints_.push_back(joint);
     }
     Node root;
@@ -318,7 +347,8 @@ class UrdfReader {
   bool with_shapes_;
   pugi::xml_document document_;
   std::map<std::string, Node> links_;
-  std::vector<Node> joints_;  // those yet to be placed
+  std::vector<Node> joints_;                                     // null once one is placed
+  std::map<std::string, std::vector<std::size_t>> joints_from_;  // by link
 };
 
 }  // namespace
@@ -349,7 +379,7 @@ Value with_robot(const Reader& command, const fs::path& folder, bool confine) {
   Value table = command.value();
   if (table.find("urdf") == nullptr) return table;
   const Reader spawn = command.renamed("spawn");
-  const fs::path file = folder / spawn["urdf"].string();
+  const fs::path file = path_in(folder, spawn["urdf"].string());
   Robot robot;
   try {
     robot = UrdfReader(file, true, confine ? folder : fs::path()).read();

@@ -4,29 +4,27 @@
 #include <openvdb/io/Stream.h>
 #include <openvdb/openvdb.h>
 
-#include <fstream>
 #include <sstream>
 
-#include "core/reader.hpp"
+#include "corrie/error.hpp"
+#include "formats/vdb_sifter.hpp"
 #include "voxel/boxes.hpp"
 
 namespace corrie {
 namespace {
 
 template <class Grid>
-bool offer_values(const openvdb::GridBase::Ptr& base, StoredGrid& stored) {
+void offer_values(const openvdb::GridBase::Ptr& base, StoredGrid& stored) {
   const typename Grid::ConstPtr grid = openvdb::gridConstPtrCast<Grid>(base);
-  if (!grid) return false;
+  if (!grid) return;
   stored.background = static_cast<float>(grid->background());
   stored.for_each = [grid](FunctionRef<void(const Box&, float)> visit) {
     for (auto value = grid->cbeginValueAll(); value; ++value) {
       const openvdb::CoordBBox box = value.getBoundingBox();
       const Int3 low = {box.min().x(), box.min().y(), box.min().z()};
-      if (!grown({}, Reader::far).contains(low)) throw Error("has voxels too far from the origin");
       visit(cube_at(low, box.dim().x()), static_cast<float>(*value));
     }
   };
-  return true;
 }
 
 StoredGrid describe(const openvdb::GridBase::Ptr& grid) {
@@ -34,11 +32,9 @@ StoredGrid describe(const openvdb::GridBase::Ptr& grid) {
   stored.name = grid->getName();
   if (grid->getGridClass() == openvdb::GRID_LEVEL_SET) stored.kind = VdbGrid::Kind::level_set;
   if (grid->getGridClass() == openvdb::GRID_FOG_VOLUME) stored.kind = VdbGrid::Kind::fog;
-  if (!offer_values<openvdb::FloatGrid>(grid, stored) &&
-      !offer_values<openvdb::DoubleGrid>(grid, stored) &&
-      !offer_values<openvdb::Int32Grid>(grid, stored)) {
-    stored.kind = VdbGrid::Kind::not_numbers;
-  }
+  offer_values<openvdb::FloatGrid>(grid, stored);
+  offer_values<openvdb::DoubleGrid>(grid, stored);
+  offer_values<openvdb::Int32Grid>(grid, stored);
   const openvdb::math::Transform& transform = grid->transform();
   stored.voxel_size = transform.voxelSize().x();
   const openvdb::Vec3d diagonal = transform.indexToWorld(openvdb::Vec3d(1, 2, 3)) -
@@ -78,7 +74,7 @@ class SeekableArchive : public openvdb::io::Archive {
 
 std::vector<StoredGrid> read_vdb_grids(const std::filesystem::path& file) {
   openvdb::initialize();
-  std::ifstream input(file, std::ios::binary);
+  std::istringstream input(sift_vdb(file));
   std::vector<StoredGrid> grids;
   try {
     // OpenVDB does not look at the stream's state, and would go on with whatever it last read.

@@ -13,7 +13,7 @@
 namespace corrie {
 
 struct VdbGrid {
-  enum class Kind { level_set, fog, unstated, not_numbers };
+  enum class Kind { level_set, fog, unstated };
 
   std::string name;
   Kind kind = Kind::unstated;
@@ -34,6 +34,7 @@ struct GridToStore : VdbGrid {
   std::function<void(FunctionRef<void(Int3, double)>)> for_each;
 };
 
+// Those of floats, doubles and 32-bit integers.
 std::vector<StoredGrid> read_vdb_grids(const std::filesystem::path& file);
 std::string vdb_bytes(const std::vector<GridToStore>& grids);
 

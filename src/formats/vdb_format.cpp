@@ -39,8 +39,7 @@ std::vector<Model::Run> runs_of(const StoredGrid& grid, FunctionRef<float(float)
 }
 
 bool is_own(const StoredGrid& grid) {
-  return grid.kind != Kind::not_numbers && grid.notes.contains(layer_note) &&
-         grid.notes.contains(realm_note);
+  return grid.notes.contains(layer_note) && grid.notes.contains(realm_note);
 }
 
 void add_own_layer(const StoredGrid& grid, ImportedModel& imported) {
@@ -116,12 +115,11 @@ ImportedModel read_vdb(const std::filesystem::path& file, const ModelOptions& op
     Names names;
     for (const StoredGrid& grid : grids) names.push_back(grid.name);
     if (std::ranges::count(names, options.volume) == 0) {
-      throw Error(fmt::format("has no grid {}{}", quote(options.volume),
+      throw Error(fmt::format("has no grid of numbers called {}{}", quote(options.volume),
                               suggestion(options.volume, names)));
     }
     std::erase_if(grids, [&](const StoredGrid& grid) { return grid.name != options.volume; });
   }
-  std::erase_if(grids, [](const StoredGrid& grid) { return grid.kind == Kind::not_numbers; });
   if (grids.empty()) throw Error("holds no voxels: it has no grid of floats, doubles or integers");
   if (std::ranges::any_of(grids, is_own)) return read_own_layers(grids);
 

@@ -9,6 +9,7 @@ namespace corrie::view {
 namespace {
 
 const mesh::Clip& clip_called(const mesh::Model& model, const std::string& name) {
+  if (name.empty()) return model.clips.front();
   Names names;
   for (const mesh::Clip& clip : model.clips) {
     if (clip.name == name) return clip;
@@ -24,6 +25,7 @@ std::vector<mesh::Playing> playing(const mesh::Model& model, std::span<const Ani
                                    double seconds) {
   std::vector<mesh::Playing> all;
   for (const Animation& animation : animations) {
+    if (animation.clip.empty() && model.clips.empty()) continue;
     const mesh::Clip& clip = clip_called(model, animation.clip);
     if (seconds < animation.start) continue;
     double time =

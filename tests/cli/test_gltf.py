@@ -214,6 +214,7 @@ def test_animations_play_by_the_clock_and_by_priority_and_move_a_skin(corrie):
         ("meshes/0/primitives/0/material", 3, "material 3"),
         ("meshes/0/primitives/0/attributes/POSITION", 5, "accessor 5"),
         ("meshes/0/primitives/0/mode", 1, "no triangles"),
+        ("asset/version", "3.0", "is glTF 3.0"),
         ("nodes/0/children", [0], "its own ancestor"),
         ("extensionsRequired", ["KHR_draco_mesh_compression"], "needs the extension KHR_draco"),
     ],
@@ -227,6 +228,33 @@ def test_a_broken_model_is_named_with_its_fault(corrie, path, value, words):
     message = corrie.error("info", model.save())
     assert message.startswith("error: model.gltf: ")
     assert words in message
+
+
+def test_primitives_take_their_own_parts_of_one_accessor(corrie):
+    model = Model().square()
+    points = model.accessor([[9, 9, 9], *SQUARE[:3], [-7, 0, 0], *np.add(SQUARE[3:], [0, 0, 3])])
+    model["meshes"][0]["primitives"] = [
+        {"attributes": {"POSITION": points}, "indices": model.accessor(order, "u1")}
+        for order in ([3, 1, 2], [7, 5, 6])
+    ]
+    info = corrie.json("info", model.save())
+    assert (info["triangles"], info["bounds"]) == (2, [[-1, -1, 0], [1, 1, 3]])
+
+
+@pytest.mark.parametrize(("uri", "name"), [("a+b.bin",) * 2, ("d%C3%A9%20b.bin", "dé b.bin")])
+def test_a_uri_is_decoded_by_its_percent_signs_alone(corrie, uri, name):
+    model = Model().square()
+    model["buffers"][0]["uri"] = uri
+    Path(name).write_bytes(SQUARE.tobytes())
+    assert corrie.json("info", model.save())["triangles"] == 2
+
+
+def test_a_glb_whose_last_chunk_runs_past_its_end_is_refused(corrie):
+    corrie("export", "basin.toml", "model=a.glb")
+    cut = bytearray(Path("a.glb").read_bytes()[:-8])
+    struct.pack_into("<I", cut, 8, len(cut))
+    Path("a.glb").write_bytes(cut)
+    assert "is cut short" in corrie.error("info", "a.glb")
 
 
 def test_the_terrain_goes_to_a_glb_that_holds_its_volume(corrie):

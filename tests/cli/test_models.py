@@ -304,6 +304,18 @@ def test_a_vdb_of_several_grids_says_which_it_read(corrie):
         assert "cut.vdb: " in corrie.error("info", "cut.vdb")
 
 
+def test_a_vdb_may_hold_halves_instances_and_frustums(corrie):
+    openvdb(
+        "fog = vdb.FloatGrid(); fog.fill((0, 0, 0), (7, 3, 1), 0.25); fog.saveFloatAsHalf = True\n"
+        "twin, seen = fog.copy(), fog.deepCopy(); fog.name, twin.name, seen.name = 'a', 'b', 'c'\n"
+        "seen.transform = vdb.createFrustumTransform((0, 0, 0), (9, 9, 9), 0.5, 2)\n"
+        "vdb.write('a.vdb', grids=[vdb.BoolGrid(), fog, seen, twin], metadata={'frame': 3})"
+    )
+    for name in "abc":
+        vapour = layer(corrie, "a.vdb", "vapour", "--set", f"terrain.volume={name}")
+        assert np.array_equal(vapour, np.full((8, 4, 2), 250))
+
+
 def test_vapour_goes_to_open_voxels_alone_and_is_in_both_ledgers(corrie):
     mist = '[[do]]\nop = "humidify"\nbox = [[8, 0, 0], [12, 4, 4]]\namount = 500\n'
     Path("mist.toml").write_text(Path("basin.toml").read_text() + mist)

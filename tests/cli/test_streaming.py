@@ -72,12 +72,6 @@ def test_exports_hold_the_columns_that_are_not_loaded(corrie):
     np.testing.assert_allclose(np.load("ground.npy"), heights, rtol=1e-6)
 
 
-def test_an_export_that_no_disk_could_hold_is_refused_at_once(corrie):
-    Path("a.toml").write_text("[world]\nsize = [1048576, 128, 1048576]\n[streaming]\n")
-    assert "would take 562950.0 GB" in corrie.error("export", "a.toml", "solid=a.npy")
-    assert not list(Path().glob("*a.npy")) + list(Path().glob(".corrie*"))
-
-
 def test_any_terrain_and_any_realm_can_stream(corrie):
     whole = corrie.json("export", "demo:valley", "ground=a.npy")
     part = corrie.json("export", "demo:valley", "ground=b.npy", "--set", "streaming.budget=4")

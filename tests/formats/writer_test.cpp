@@ -122,6 +122,12 @@ TEST_F(Output, AFileThatIsNotFinishedLeavesTheOldOneAndNothingElse) {
               StartsWith("nowhere/a.tif: "));
 }
 
+TEST_F(Output, AFileThatNoDiskCouldHoldIsRefusedBeforeItIsWritten) {
+  EXPECT_THAT(refusal([] { OutputFile("a.npy").expect(500'000'000'000'000); }),
+              StartsWith("a.npy: would take 500000.0 GB"));
+  EXPECT_TRUE(std::filesystem::is_empty("."));
+}
+
 TEST_F(Output, StandardOutputIsAddedToEvenWhenItIsAFile) {
   testing::internal::CaptureStdout();
   write_text_file("/dev/stdout", "one ");
