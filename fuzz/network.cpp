@@ -20,12 +20,12 @@ const ServerOptions& small_server() {
   return options;
 }
 
-void land_commands(const std::string& input, const Grant& grant) {
+void land_commands(const std::string& input, const AccessGrant& grant) {
   const Value body = parse_json(input, "body");
   serve::Batch batch = {.grant = &grant};
   for (const Reader& item : Reader(body, "the batch").items()) {
     Value keys = item.value();
-    if (grant.permission == Permission::play) serve::screen_for_player(keys, grant.entity);
+    if (grant.role == AccessRole::play) serve::screen_for_player(keys, grant.entity);
     batch.commands.push_back(Command::from(keys));
   }
   World world = yard();
@@ -82,9 +82,9 @@ Seeds requests() {
 }
 
 // What takes a session from one sight of the world to the next.
-Seeds updates_for(const Interest& interest, int count) {
+Seeds updates_for(const AreaOfInterest& interest, int count) {
   World world = yard();
-  const Grant watcher;
+  const AccessGrant watcher;
   const serve::Aim aim(interest, watcher, world);
   const Replication& replication = small_server().replication;
   serve::Feed feed(aim.realm(), replication);
@@ -106,7 +106,7 @@ Seeds updates_for(const Interest& interest, int count) {
 void read_from_client(const std::string& input) {
   const wire::Message& message = wire::open(input);
   if (const wire::Do* const request = message.body_as_Do()) {
-    land_commands(wire::text_of(request->commands()), {"", Permission::play, "ada"});
+    land_commands(wire::text_of(request->commands()), {"", AccessRole::play, "ada"});
     return;
   }
   const wire::Join* const join = message.body_as_Join();
@@ -151,7 +151,7 @@ Seeds server_files() {
 
 std::vector<Parser> network_parsers() {
   const auto as_admin = [](const std::string& input) {
-    land_commands(input, {.permission = Permission::admin});
+    land_commands(input, {.role = AccessRole::admin});
   };
   return {{"commands", as_admin, batches, Form::json},
           {"http", read_request, requests},

@@ -11,7 +11,6 @@
 #include "corrie/save.hpp"
 #include "corrie/scene.hpp"
 #include "corrie/table.hpp"
-#include "corrie/urdf.hpp"
 #include "formats/gltf.hpp"
 #include "formats/layer_export.hpp"
 #include "formats/terrain_import.hpp"

@@ -42,7 +42,7 @@ class CountingIterator {
 
 class Builder final : public Json::json_sax_t {
  public:
-  Builder(std::string_view text, const Place& place) : text_(text), place_(place) {}
+  Builder(std::string_view text, const SourcePlace& place) : text_(text), place_(place) {}
 
   Value result() && { return std::move(root_); }
 
@@ -121,7 +121,7 @@ class Builder final : public Json::json_sax_t {
   }
 
   std::string_view text_;
-  const Place& place_;
+  const SourcePlace& place_;
   Value root_;
   std::vector<Open> open_;
 };
@@ -129,7 +129,7 @@ class Builder final : public Json::json_sax_t {
 }  // namespace
 
 Value parse_json(std::string_view text, const std::string& name) {
-  Place place = {std::make_shared<std::string>(name), 1};
+  SourcePlace place = {std::make_shared<std::string>(name), 1};
   Builder builder(text, place);
   Json::sax_parse(CountingIterator(text.data(), place),
                   CountingIterator(text.data() + text.size(), place), &builder,

@@ -62,7 +62,7 @@ Value convert(const toml::node& node, const SourcePlace& place, std::size_t dept
 }  // namespace
 
 Value parse_toml(std::string_view text, const std::string& name) {
-  const Place file = {std::make_shared<std::string>(name)};
+  const SourcePlace file = {std::make_shared<std::string>(name)};
   // toml++ bounds the nesting of values, but not that of keys, which would overflow its stack.
   if (const std::size_t at = find_long_toml_key(text, max_document_depth); at != text.npos) {
     fail_at({file.file, static_cast<int>(std::ranges::count(text.substr(0, at), '\n')) + 1},
@@ -73,7 +73,7 @@ Value parse_toml(std::string_view text, const std::string& name) {
   } catch (const toml::parse_error& error) {
     std::string cause(error.description());
     if (cause.starts_with("Error ")) cause.erase(0, cause.find(": ") + 2);
-    const Place place = moved_to(file, error.source());
+    const SourcePlace place = moved_to(file, error.source());
     fail_at(place, "not valid TOML: " + cause.append(decimal_comma_advice(text, place.line)));
   }
 }
