@@ -18,7 +18,7 @@ corrie_module(editor
     # The editor's
     bars.cpp desk.cpp dialogs.cpp editor.cpp fields.cpp file_dialog.cpp filing.cpp
     flavour_panel.cpp handles.cpp menus.cpp scene_panel.cpp stage_tools.cpp timeline_panel.cpp
-    verbs.cpp world_panel.cpp view_controls.cpp
+    verbs.cpp world_panel.cpp view_controls.cpp hud.cpp
   USES core world store formats render client
   LIBRARIES SDL2::SDL2 ${IMGUI_LIBRARY} ${STB_LIBRARY} Threads::Threads)
 target_include_directories(corrie_editor SYSTEM PRIVATE ${IMGUI_INCLUDE_DIR})

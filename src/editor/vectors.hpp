@@ -20,10 +20,7 @@ inline Vec3 real(Int3 at) {
   return {1. * at.x, 1. * at.y, 1. * at.z};
 }
 inline Int3 floor_of(Vec3 at) {
-  const auto whole = [](double value) {
-    return static_cast<std::int32_t>(std::clamp(std::floor(value), -1e9, 1e9));
-  };
-  return {whole(at.x), whole(at.y), whole(at.z)};
+  return voxel_at(at, 1);
 }
 
 inline Rotation turn_about(Vec3 axis, double angle) {
