@@ -169,6 +169,16 @@ void check_position(Vec3 position) {
                           range.max, position.x, position.y, position.z));
 }
 
+std::vector<Entity> carried_by(const Entities& entities, Entity carrier) {
+  std::vector<Entity> load;
+  const auto* const mover = entities.get<Mover>(carrier);
+  if (mover == nullptr || mover->carry == 0) return load;
+  entities.query().in(entities.realm_of(carrier)).each([&](Entity item, const Transit& transit) {
+    if (transit.carrier == carrier && item != carrier) load.push_back(item);
+  });
+  return load;
+}
+
 }  // namespace
 
 void check_realm_command(const Realms& realms, const Command& command) {
@@ -208,8 +218,11 @@ void check_entry(const RealmSlot& slot, std::optional<Vec3> position) {
 
 void relocate(Entities& entities, Entity entity, RealmIndex to, std::optional<Vec3> position) {
   entities.remove<GridCell>(entity);  // however short the jump, no hysteresis holds it back
+  const std::vector<Entity> load =
+      entities.realm_of(entity) != to ? carried_by(entities, entity) : std::vector<Entity>();
   store_of(entities).move(entity, to);
   if (position) entities.add(entity, Position{*position});
+  for (const Entity item : load) relocate(entities, item, to, position);
 }
 
 void wake(WorldState& state, RealmIndex index) {

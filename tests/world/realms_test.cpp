@@ -250,6 +250,26 @@ TEST(Teleport, AnInvalidTargetIsRefusedAtTheCallAndNeverAtTheFence) {
   EXPECT_EQ(world.realm_of(hero).id(), main_realm);
 }
 
+TEST(Teleport, ACarrierTakesItsLoadAlongAndNothingElse) {
+  World world({.size = Int3{12, 4, 12}, .threads = 1});
+  world.apply(Fill{Box{{}, {12, 1, 12}}, "rock"});
+  const RealmId cellar = world.open_realm({.name = "cellar", .like = "main"});
+  world.apply(CreateFlavour{"porter", {{"mover", {{"carry", 1}}}}});
+  world.apply(CreateFlavour{"stone", {{"mover", {{"kind", "item"}}}}});
+  const Entity porter = world.apply(Spawn{"porter", Vec3{2.5, 1.5, 2.5}}).entities.at(0);
+  const Entity load = world.apply(Spawn{"stone", Vec3{3.5, 1.5, 2.5}}).entities.at(0);
+  world.apply(Act{porter, Deed::take});
+  world.step(12);
+  const Entity other = world.apply(Spawn{"stone", Vec3{2.5, 1.5, 2.5}}).entities.at(0);
+
+  world.apply(Teleport{porter, "cellar", Vec3{8.5, 1.5, 8.5}});
+  EXPECT_EQ(world.realm_of(load).id(), cellar);
+  EXPECT_EQ(world.realm_of(other).id(), main_realm);
+  world.apply(Move{porter, Int3{8, 1, 4}});
+  world.step(60);
+  EXPECT_EQ(Vec3(*world.entities().get<Position>(load)), (Vec3{8.5, 1.5, 4.5}));
+}
+
 TEST(Teleport, NothingElseChangesAnEntitysRealm) {
   World world;
   const RealmId cellar = world.open_realm({.name = "cellar"});
