@@ -57,7 +57,7 @@ struct ServerLimits {
   std::size_t work = 1 << 24;            // voxels, or their like, that one request may ask for
   std::size_t ticks = 100'000;           // that one request may step
   std::size_t forks = 16;                // at a time
-  std::size_t log_bytes = 256 << 20;     // of commands, after which the history begins afresh
+  std::size_t log_bytes = 256 << 20;     // takes the place of the world's max_log_bytes
   double timeout_seconds = 15;           // for which a client may stall
 };
 

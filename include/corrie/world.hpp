@@ -58,6 +58,9 @@ struct HistoryOptions {
   std::uint64_t snapshot_every = 1000;  // a rewind runs the log from the nearest
   std::uint64_t check_every = 100;      // how closely a replay can say where it differs
   std::size_t max_snapshots = 8;        // each holds what has changed since it was taken
+  // Past this, the older half of the log is forgotten, or more: earliest_tick() moves to a
+  // snapshot.
+  std::size_t max_log_bytes = 64 << 20;
 };
 
 struct LoggedCommand {

@@ -14,7 +14,6 @@ using WorldPtr = std::shared_ptr<const World>;
 struct Batch {
   std::vector<Command> commands;
   const AccessGrant* grant = nullptr;  // null for the hosting program, on which there are no limits
-  std::size_t bytes = 0;               // about what it adds to the log
 };
 
 struct Receipt {

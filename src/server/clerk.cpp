@@ -86,7 +86,6 @@ Batch Clerk::batch_from(const std::string& text, const AccessGrant& grant,
       if (item.find("realm") == nullptr && !has_op(item, "open_realm")) command.realm = realm;
       std::string logged;
       encode(item, logged);
-      batch.bytes += logged.size();
       allowance.spend(static_cast<double>(logged.size()) / 4);
       batch.commands.push_back(std::move(command));
     });

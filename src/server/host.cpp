@@ -14,7 +14,6 @@ using net::Clock;
 constexpr double time_for_jobs = 0.02;     // seconds between two ticks, and then one more job
 constexpr double time_to_make_up = 0.25;   // ticks that are later than this are given up
 constexpr double time_unpublished = 0.05;  // while it steps as fast as it can
-constexpr std::size_t usual_entry = 128;   // bytes of the log
 
 constexpr double player_work = 150'000;  // a second, which buys one search that finds no way
 
@@ -37,9 +36,11 @@ Host::Host(World world, const ServerOptions& options, std::optional<SaveFile> fi
       warn_(std::move(warn)),
       pins_(world_),
       saved_tick_(world_.tick()),
-      logged_(usual_entry * state_of(world_).history.log.size()),
       paused_(options.paused) {
   world_.step(0);  // it throws if a system names another that is missing
+  HistoryOptions history = state_of(world_).history.options;
+  history.max_log_bytes = options.limits.log_bytes;
+  world_.keep_history(history);
   pins_.release_all(world_);
   if (was_left_paused(world_) && !paused_.exchange(true)) {
     warn_("the world was left paused; POST /v1/resume starts it");
@@ -99,7 +100,6 @@ void Host::submit(Batch batch, Haste haste, Done done) {
          pending_.push_back({std::move(receipt), tell, any && haste != Haste::steering});
          changed_ = changed_ || any;
          commands_ += given.commands.size();
-         logged_ += std::max(given.bytes, usual_entry * given.commands.size());
        });
 }
 
@@ -196,14 +196,8 @@ void Host::run_jobs() {
 }
 
 void Host::tick() {
-  if (logged_ > options_.limits.log_bytes) {
-    const HistoryOptions history = state_of(world_).history.options;
-    world_.keep_history({.enabled = false});
-    world_.keep_history(history);
-    logged_ = 0;
-    warn_(fmt::format("the log is full, and begins afresh at tick {}", world_.tick()));
-  }
-  if (pins_.keep(audience_.present, world_)) logged_ += usual_entry;
+  pins_.keep(audience_.present, world_);
+  const std::uint64_t earliest = world_.earliest_tick();
   const std::uint64_t before = world_.tick();
   const bool asked_for = !steps_.empty();
   try {
@@ -218,6 +212,9 @@ void Host::tick() {
   }
   changed_ = true;
   if (world_.tick() == before) return;
+  if (has_history(world_) && world_.earliest_tick() > earliest) {
+    warn_(fmt::format("the log is full, and now begins at tick {}", world_.earliest_tick()));
+  }
 
   for (const RealmId id : audience_.listening) {
     if (!world_.has_realm(id)) continue;

@@ -107,7 +107,6 @@ class Host {
   std::vector<TickEvents> events_;
   net::Clock::time_point next_tick_, published_at_;
   std::uint64_t saved_tick_ = 0;
-  std::size_t logged_ = 0;  // bytes
   std::string last_failure_;
   bool changed_ = false;
 

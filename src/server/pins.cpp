@@ -21,7 +21,7 @@ Pins::Pins(const World& world) {
 }
 
 // A realm that has a pin of its own gets no other, so to watch it leaves the hash as it is.
-bool Pins::keep(const std::vector<RealmId>& wanted, World& world) {
+void Pins::keep(const std::vector<RealmId>& wanted, World& world) {
   bool pinned = false;
   for (const RealmId id : wanted) {
     if (!world.has_realm(id)) continue;
@@ -31,11 +31,11 @@ bool Pins::keep(const std::vector<RealmId>& wanted, World& world) {
     pinned = pinned || needed;
   }
   if (pinned) note(world);
-  return release(world, grace) || pinned;
+  release(world, grace);
 }
 
 // A pin that an admin has taken away is forgotten.
-bool Pins::release(World& world, std::uint64_t unwanted_for) {
+void Pins::release(World& world, std::uint64_t unwanted_for) {
   const std::size_t released = std::erase_if(held_, [&](const auto& entry) {
     const auto [realm, wanted_at] = entry.second;
     if (!world.has_realm(realm) || world.realm(realm).pins() == 0) return true;
@@ -44,7 +44,6 @@ bool Pins::release(World& world, std::uint64_t unwanted_for) {
     return true;
   });
   if (released > 0) note(world);
-  return released > 0;
 }
 
 void Pins::note(World& world) const {

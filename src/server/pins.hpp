@@ -11,9 +11,8 @@ class Pins {
   explicit Pins(const World& world);
 
   // Before a tick, it pins those realms, and unpins those that have not been wanted for a while.
-  // Both return whether they changed the world.
-  bool keep(const std::vector<RealmId>& wanted, World& world);
-  bool release_all(World& world) { return release(world, 0); }
+  void keep(const std::vector<RealmId>& wanted, World& world);
+  void release_all(World& world) { release(world, 0); }
 
  private:
   struct Held {
@@ -21,7 +20,7 @@ class Pins {
     std::uint64_t wanted_at = 0;  // the tick
   };
 
-  bool release(World& world, std::uint64_t unwanted_for);
+  void release(World& world, std::uint64_t unwanted_for);
   void note(World& world) const;
 
   std::map<std::uint64_t, Held> held_;  // by the number of the realm

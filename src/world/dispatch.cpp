@@ -54,13 +54,18 @@ Hash meaning_of(const WorldState& state, const Command& command, std::string_vie
                          suggestion(name, known)));
 }
 
+// To open a realm concerns no other, and the log does not keep one that such a command names.
+std::string realm_of(const Command& command) {
+  return std::holds_alternative<OpenRealm>(command.action) ? "main" : command.realm;
+}
+
 // Also makes sure that each realm that the command names exists, or will.
 Hash meaning_of_realms(const WorldState& state, const Command& command) {
   Hasher hasher;
   const auto add = [&](std::string_view key, const std::string& name) {
     hasher.add_all(key).add(meaning_of(state, command, key, name));
   };
-  add("realm", command.realm);
+  add("realm", realm_of(command));
   if (const auto* const teleport = std::get_if<Teleport>(&command.action)) add("to", teleport->to);
   if (const auto* const reset = std::get_if<ResetRealm>(&command.action)) {
     if (!reset->like.empty()) add("like", reset->like);
@@ -160,7 +165,7 @@ Outcome perform(World& world, const Schedule::Entry& entry) {
 Outcome give(World& world, const Command& command) {
   WorldState& state = state_of(world);
   Schedule::Entry entry = {.action = command.action,
-                           .realm = command.realm,
+                           .realm = realm_of(command),
                            .place = place_of(command),
                            .realm_meaning = meaning_of_realms(state, command)};
   if (command.tick && *command.tick < state.tick()) {

@@ -65,6 +65,24 @@ void thin(History& history) {
   }
 }
 
+// Begins at the oldest snapshot that leaves the log half empty, so that this is seldom needed.
+void trim(World& world) {
+  History& history = state_of(world).history;
+  const std::size_t most = history.options.max_log_bytes;
+  if (history.log.bytes() <= most) return;
+  std::erase_if(history.snapshots, [&](const auto& snapshot) {
+    return history.log.bytes() - state_of(*snapshot).history.log.bytes() > most / 2;
+  });
+  if (history.snapshots.empty()) take_snapshot(world);
+  const Log past = state_of(*history.snapshots.front()).history.log;
+  history.log.forget(past);
+  for (std::shared_ptr<const World>& snapshot : history.snapshots) {
+    auto own = std::make_shared<World>(*snapshot);  // forks share it, and keep their past
+    state_of(*own).history.log.forget(past);
+    snapshot = std::move(own);
+  }
+}
+
 }  // namespace
 
 bool has_history(const World& world) {
@@ -104,6 +122,7 @@ void record_tick(World& world, FunctionRef<void()> work) {
     history.log.add({world.tick(), Log::Kind::check, check_of(world)});
   }
   if (every(history.options.snapshot_every, world.tick())) take_snapshot(world);
+  trim(world);
 }
 
 void take_snapshot(World& world) {

@@ -2,7 +2,8 @@
 // It is no part of the state, and affects no result.
 //
 // It begins with the first tick, so building a world logs nothing. A change that is not a command
-// cannot be logged, so after one it begins again.
+// cannot be logged, so after one it begins again. When the log is full, it begins at a later
+// snapshot.
 #pragma once
 
 #include <array>
@@ -15,6 +16,10 @@
 #include "world/log.hpp"
 
 namespace corrie {
+
+// Raised by any release in which the same commands can lead to another state, which is whenever a
+// golden hash changes.
+inline constexpr std::int64_t current_rules = 1;
 
 struct History {
   // Set while a command or a tick is under way. A copy of the world is in neither.
@@ -32,6 +37,7 @@ struct History {
   std::vector<std::string> systems;  // as last logged
   // In order of time. Each has the log as far as its own moment, and no snapshots.
   std::vector<std::shared_ptr<const World>> snapshots;
+  std::int64_t rules = current_rules;  // by which the ticks after this moment were run
   Busy busy;
 };
 

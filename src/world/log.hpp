@@ -34,7 +34,10 @@ class Log {
   };
 
   void add(const Entry& entry);
-  [[nodiscard]] std::size_t size() const { return size_; }
+  // Drops the entries that an earlier copy of this log holds. Places then count from the next.
+  void forget(const Log& earlier);
+  [[nodiscard]] std::size_t size() const { return end_ - begin_; }
+  [[nodiscard]] std::size_t bytes() const { return bytes_; }
   [[nodiscard]] std::size_t commands() const { return commands_; }
   // From that place on, for as long as `visit` returns true.
   void for_each(std::size_t first, FunctionRef<bool(const Entry&)> visit) const;
@@ -52,7 +55,8 @@ class Log {
   };
 
   std::vector<Page<Entries>> pages_;
-  std::size_t size_ = 0, commands_ = 0;
+  std::size_t begin_ = 0, end_ = 0;  // the first page has lost its entries before `begin_`
+  std::size_t commands_ = 0, bytes_ = 0;
 };
 
 }  // namespace corrie

@@ -28,12 +28,14 @@ class Replay {
         history_(&state_of(present).history),
         stop_(stop),
         world_(*history_->snapshots[snapshot]),
-        first_(state_of(world_).history.log.size()) {
+        first_(state_of(world_).history.log.size()),
+        rules_(std::exchange(state_of(world_).history.rules, current_rules)) {
     History& own = state_of(world_).history;
     own.snapshots = history_->snapshots;
     own.snapshots.resize(snapshot + 1);
     own.options = history_->options;
     own.options.check_every = 0;  // those of the log are copied
+    own.options.max_log_bytes = SIZE_MAX;
     state_of(world_).own_commands = state_of(present).own_commands;
     state_of(world_).notes = state_of(present).notes;
     state_of(world_).vault = state_of(present).vault;
@@ -133,8 +135,16 @@ class Replay {
     try {
       job();
     } catch (const Error& error) {
-      throw Error(fmt::format("the replay fails at tick {}: {}", world_.tick(), error.what()));
+      refuse(fmt::format("the replay fails at tick {}: {}", world_.tick(), error.what()));
     }
+  }
+
+  [[noreturn]] void refuse(const std::string& symptom) const {
+    if (rules_ == current_rules) throw Error(symptom);
+    throw Error(
+        fmt::format("{}; the log was begun under version {} of the rules, and this Corrie has "
+                    "version {}, so replay it in the release that made it",
+                    symptom, rules_, current_rules));
   }
 
   // A log from before a part existed has no hash for it.
@@ -150,17 +160,18 @@ class Replay {
     const std::uint64_t first = std::min(std::exchange(agreed_, tick) + 1, tick);
     if (parts.empty()) return;
     if (parts.size() > 1 && ours[0] != theirs[0]) parts.erase(parts.begin());
-    throw Error(fmt::format("the replay first differs {}, in {}",
-                            first == tick ? fmt::format("at tick {}", tick)
-                                          : fmt::format("between ticks {} and {}", first, tick),
-                            fmt::join(parts, " and ")));
+    refuse(fmt::format("the replay first differs {}, in {}",
+                       first == tick ? fmt::format("at tick {}", tick)
+                                     : fmt::format("between ticks {} and {}", first, tick),
+                       fmt::join(parts, " and ")));
   }
 
   const World* present_;
   const History* history_;
   std::optional<std::uint64_t> stop_;
   World world_;
-  std::size_t first_;  // the first entry of the log that follows the snapshot
+  std::size_t first_;   // the first entry of the log that follows the snapshot
+  std::int64_t rules_;  // under which that entry was written
   std::uint64_t agreed_ = world_.tick();
   bool cut_short_ = false;
 };

@@ -76,7 +76,9 @@ Value root_page(const World& world, Saver& saver) {
       const World& origin = *state.history.snapshots.front();
       return {{"origin", saver.keep([&] { return root_page(origin, saver); })},
               {"log", state.history.log.save(saver)},
-              {"systems", list_of(state.history.systems)}};
+              {"systems", list_of(state.history.systems)},
+              {"origin_systems", list_of(state_of(origin).history.systems)},
+              {"rules", state_of(origin).history.rules}};
     });
   }
   state.unknown.save(sections, saver);
@@ -194,6 +196,10 @@ class Restoration {
     auto origin = std::make_shared<World>(
         loader_.load(page["origin"], [&](const Reader& sections) { return present(sections); }));
     require_sound(origin->tick() <= world.tick(), "the start of the log");
+    History& start = state_of(*origin).history;
+    if (const auto systems = page.find("origin_systems")) start.systems = read_names(*systems);
+    const auto rules = page.find("rules");
+    start.rules = rules ? rules->integer(1) : 1;
     History& history = state_of(world).history;
     history.snapshots = {std::move(origin)};
     history.log = Log::load(page["log"], loader_);

@@ -280,6 +280,103 @@ TEST(Replay, NamesTheFirstTickAndThePartThatDiffer) {
               ThrowsMessage<Error>(testing::EndsWith("first differs at tick 13, in the entities")));
 }
 
+TEST(Replay, AgreesThoughACommandToOpenARealmNamedAnother) {
+  World world = barn();
+  world.open_realm({.name = "loft"});
+  world.step();
+  world.apply({.action = OpenRealm{{.name = "shed"}}, .tick = 5, .realm = "loft"});
+  world.step();
+  EXPECT_EQ(world.replay().hash(), world.hash());
+}
+
+TEST(Replay, SaysSoWhenTheLogWasBegunUnderOtherRules) {
+  World world = barn();
+  world.apply(gambler());
+  world.add_system(gamble());
+  world.step(5);
+  MemoryArchive archive;
+  Value sections = Loader(archive).fetch(archive_world(world, archive));
+  Value history = Loader(archive).fetch(unpack_bits(Reader(sections, "root")["history"]));
+  history["rules"] = 77;
+  sections["history"] = Saver(archive).keep([&] { return history; });
+  const Value root = Saver(archive).keep([&] { return sections; });
+
+  const World loaded = restore_world(archive, unpack_bits(Reader(root, "root")), lucky_schema());
+  EXPECT_EQ(resumed(loaded).replay().hash(), world.hash());  // these rules happen to agree
+  World later = reloaded(loaded);
+  later.add_system({.name = "gamble", .run = [](Tick& /*tick*/) {}});
+  later.step(3);
+  EXPECT_THAT([&] { static_cast<void>(later.replay()); },
+              ThrowsMessage<Error>(
+                  AllOf(HasSubstr("first differs"), HasSubstr("under version 77 of the rules"))));
+  later.rewind(6);
+  EXPECT_EQ(later.tick(), 6U);
+}
+
+// With one snapshot it can only begin afresh. The larger limit is of several pages.
+TEST(FullLog, ForgetsItsPastAndWhatIsLeftStillReplaysRewindsAndSaves) {
+  for (const auto& [snapshots, bytes] :
+       std::map<std::size_t, std::size_t>{{1, 9000}, {4, 9000}, {8, 150'000}}) {
+    World world = barn();
+    world.keep_history({.snapshot_every = 7,
+                        .check_every = 1,
+                        .max_snapshots = snapshots,
+                        .max_log_bytes = bytes});
+    world.add_system(gamble());
+    const Entity hen = world.apply(gambler()).entities.at(0);
+    std::vector<std::uint64_t> hashes = {world.hash()};
+    int trims = 0;
+    for (int tick = 0; trims < 4; ++tick) {
+      ASSERT_LT(tick, 10'000);
+      const World fork = world;
+      world.apply(Set{hen, {{"luck", {{"draws", tick}}}}});
+      world.step();
+      hashes.push_back(world.hash());
+      const std::uint64_t first = world.earliest_tick();
+      if (first == fork.earliest_tick()) continue;
+      ++trims;
+      EXPECT_EQ(first == world.tick(), snapshots == 1);
+      EXPECT_EQ(fork.replay().hash(), fork.hash());
+      for (World copy : {world, resumed(world)}) {
+        ASSERT_EQ(copy.log().size(), world.tick() - first);
+        copy.apply(Destroy{hen});
+        copy.step(2);
+        EXPECT_EQ(resumed(copy).replay().hash(), copy.hash());
+        EXPECT_THROW(copy.rewind(first - 1), Error);
+        for (const std::uint64_t to : {world.tick(), (first + world.tick()) / 2, first}) {
+          copy.rewind(to);
+          EXPECT_EQ(copy.hash(), hashes[to]);
+        }
+      }
+    }
+  }
+}
+
+TEST(Rewind, UndoesTheEditsOfAFlavourThroughASave) {
+  World world =
+      barn(lucky_schema(), {{"base", {{"weapon", {{"damage", 5}}}}},
+                            {"derived", {{"base", "base"}, {"weapon", {{"damage", 9}}}}}});
+  const auto spawn = [&](const Spawn& what) { return world.apply(what).entities.at(0); };
+  const auto damage = [&](Entity entity) {
+    return world.flavours().get<Weapon>(*world.entities().get<FlavourId>(entity))->damage;
+  };
+  const Entity a = spawn({"base"});
+  const Entity b = spawn({"derived"});
+  world.step();
+  world.apply(SetFlavour{"base", {{"weapon", {{"damage", 6}}}, {"luck", {{"draws", 3}}}}});
+  const Entity c = spawn({"base"});
+  const Entity d = spawn({.flavour = "base", .values = {{"viewpoint", Value::table()}}});
+
+  world = reloaded(world);
+  for (const Entity entity : {a, b, c, d}) {
+    EXPECT_EQ(damage(entity), entity == b ? 9 : 6);
+    EXPECT_EQ(world.entities().get<Luck>(entity) != nullptr, entity == c || entity == d);
+  }
+  world.rewind(1);
+  EXPECT_EQ(damage(a), 5);
+  EXPECT_EQ(damage(b), 9);
+}
+
 void feed(World& world, const Value& values, const std::string& /*realm*/) {
   Entities& entities = world.entities();
   world.apply(Pour{Box{{}, {1, 1, 1}}, 10});
