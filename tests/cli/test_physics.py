@@ -113,6 +113,30 @@ def test_bodies_run_on_alike_after_a_save_in_mid_collision_and_replay(corrie):
     assert corrie.json("replay", "b.corrie")["hash"] == whole
 
 
+def test_a_pile_that_is_half_asleep_wakes_alike_in_a_new_process(corrie):
+    halves = [{"position": [x, 0, 0]} for x in (-0.5, 0.5)]
+    flavours = {
+        "domino": {"collider": {"shape": "compound", "parts": halves}, "rigid_body": {}},
+        "ball": {"collider": {"shape": "sphere"}, "rigid_body": {"mass": 30}},
+    }
+    commands = [{"op": "create_flavour", "name": name, "values": v} for name, v in flavours.items()]
+    for n in range(30):
+        place = [12 + n // 5 * 2.1, 3.5 + n % 5, 8]
+        commands += [{"op": "spawn", "flavour": "domino", "position": place, "tick": n // 15 * 60}]
+    rolling = {"position": [4, 3.5, 8], "values": {"velocity": [9, 0, 0]}, "tick": 60}
+    source = scene(*commands, {"op": "spawn", "flavour": "ball"} | rolling)
+
+    def asleep(*run):
+        return sum(row["body"]["asleep"] for row in corrie.json("query", *run, "--with", "body"))
+
+    corrie("run", source, "--ticks", 63, "--out", "w.corrie")
+    assert asleep("w.corrie") == 15
+    assert asleep("w.corrie", "--ticks", 25) < 15
+    resumed = corrie.json("run", "w.corrie", "--ticks", 300, "--out", "w.corrie")["hash"]
+    assert corrie.json("run", source, "--ticks", 363)["hash"] == resumed
+    assert corrie.json("replay", "w.corrie")["hash"] == resumed  # which compares every tick
+
+
 def test_a_divided_realm_takes_the_same_steps_and_a_teleport_keeps_the_speed(corrie):
     head = YARD + '[realms.slow]\nsize = [32, 32, 32]\nwhen_unobserved = "simulate"\ndivisor = 4\n'
     move = {"op": "teleport", "tick": 8, "entity": "c", "to": "slow", "position": [20, 20, 8]}

@@ -42,6 +42,9 @@ def test_a_dam_that_is_saved_as_it_breaks_runs_on_in_a_new_process(corrie):
         assert state(resumed) == state(corrie.json("run", "basin.toml", "--ticks", 20 + more))
     assert Path("w.corrie").read_bytes() == saved
     assert sorted(path.name for path in Path().glob("w.*")) == ["w.corrie"]
+    # The log has the hash of each tick that the new process ran, and a replay is an unbroken run.
+    resumed = corrie.json("run", "w.corrie", "--ticks", 480, "--out", "w.corrie")
+    assert state(corrie.json("replay", "w.corrie")) == state(resumed)
 
 
 def test_a_save_exports_what_its_source_would(corrie):

@@ -41,6 +41,25 @@ def test_curl_steers_it_to_the_hash_of_the_same_run(corrie, serve):
     assert rows == corrie.json("query", "same.toml", "--ticks", 40, "--with", "rigid_body")
 
 
+@pytest.mark.parametrize("propped", [False, True])
+def test_a_slab_falls_alike_whether_a_request_or_a_scene_takes_its_post(corrie, serve, propped):
+    def fill(low, high, material="rock"):
+        return {"op": "fill", "box": [low, high], "material": material}
+
+    table = [fill([0, 0, 0], [16, 1, 16]), fill([8, 1, 8], [9, 4, 9]), fill([6, 4, 6], [11, 5, 11])]
+    table += [fill([6, 1, 6], [7, 4, 7])] * propped
+    dig = fill([8, 3, 8], [9, 4, 9], "air")
+    for name, commands in {"whole": table, "dug": [*table, dig | {"tick": 3}]}.items():
+        Path(f"{name}.json").write_text(json.dumps({"do": commands}))
+
+    server = serve("whole.json", "--paused")
+    server.post("/v1/step", {"ticks": 3})
+    server.do(dig)
+    summary = server.post("/v1/step", {"ticks": 1})
+    assert summary["body_voxels"] == (0 if propped else 25)
+    assert summary["hash"] == corrie.json("run", "dug.json", "--ticks", 4)["hash"]
+
+
 def test_it_keeps_time_until_it_is_paused(serve):
     server = serve("yard.toml")
     eventually(lambda: server.get("/v1/health")["tick"] >= 3)

@@ -91,6 +91,29 @@ TEST(Undo, AnySequenceOfEditsUndoneRestoresEachHashAndRedoneRestoresTheLast) {
   }
 }
 
+TEST(Undo, OfTheVoxelThatHoldsASlabUpLetsItFallAsADigWould) {
+  constexpr Box neck = {{20, 7, 4}, {21, 8, 5}};
+  for (const bool propped : {false, true}) {
+    World dug = small_yard();
+    dug.apply(Fill{{{20, 4, 4}, neck.high}, "rock"});
+    dug.apply(Fill{{{18, 8, 2}, {23, 9, 7}}, "rock"});
+    if (propped) dug.apply(Fill{{{22, 4, 6}, {23, 8, 7}}, "rock"});
+    dug.step();
+    Document document(dug);
+    dug.apply(Fill{neck, "air"});
+    dug.step();
+
+    document.apply({"Dig", Fill{neck, "air"}});
+    document.apply({"Build", Fill{neck, "rock"}});
+    run(document, 1);
+    EXPECT_EQ(document.world().summary().body_voxels, 0);
+    document.undo();
+    run(document, 1);
+    EXPECT_EQ(document.world().summary().body_voxels, propped ? 0 : 25);
+    EXPECT_EQ(document.world().hash(), dug.hash());
+  }
+}
+
 TEST(Undo, ReachesTheFirstStateAfterMoreEditsThanItHasSteps) {
   Document document(small_yard());
   for (std::size_t edit = 0; edit < Document::most_steps + 20; ++edit) {

@@ -171,16 +171,25 @@ TEST(Stacks, TenCubesDoNotCreepOnAnyGround) {
 }
 
 TEST(Stacks, TenCubesSleepWithinFiveSecondsAndWakeWhenUndermined) {
-  Yard yard;
-  yard.lay_terrain();
-  yard.terrain->fill(Box{{0, 1, 0}, {16, 2, 16}}, material::rock);
-  for (int n = 0; n < 10; ++n) yard.add(box(), {{8, 2.5 + n, 8}});
-  yard.step(300);
-  ASSERT_TRUE(yard.physics.at_rest());
-  yard.terrain->fill(Box{{6, 1, 6}, {10, 2, 10}}, material::air);
-  yard.physics.disturb({{6, 1, 6}, {10, 2, 10}});
-  yard.step(300);
-  EXPECT_NEAR(yard.at(10).y, 10.5, 0.02);
+  enum class Ground { terrain, platform, slab };
+  for (const Ground ground : {Ground::terrain, Ground::platform, Ground::slab}) {
+    Yard yard;
+    yard.lay_terrain();
+    yard.terrain->fill(Box{{0, 1, 0}, {16, 2, 16}}, material::rock);
+    const double foot = ground == Ground::terrain ? 2 : 3;
+    for (int n = 0; n < 10; ++n) yard.add(box(), {{8, foot + 0.5 + n, 8}});
+    if (ground != Ground::terrain) {
+      yard.add(box({3, 1, 3}), {{8, 2.5, 8}},
+               RigidBody{.mass = 100, .kinematic = ground == Ground::platform});
+    }
+    yard.step(300);
+    ASSERT_TRUE(yard.physics.at_rest());
+    EXPECT_LT(std::hypot(yard.at(10).x - 8, yard.at(10).z - 8), 0.01);
+    yard.terrain->fill(Box{{6, 1, 6}, {10, 2, 10}}, material::air);
+    yard.physics.disturb({{6, 1, 6}, {10, 2, 10}});
+    yard.step(300);
+    EXPECT_NEAR(yard.at(10).y, foot + (ground == Ground::platform ? 9.5 : 8.5), 0.02);
+  }
 }
 
 // Sleep would hide a slow fall, or a hum.

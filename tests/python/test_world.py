@@ -146,6 +146,21 @@ def test_a_slab_falls_alike_whether_a_write_or_a_fill_takes_its_post(basin):
     assert basin.hash == other.hash
 
 
+def test_an_old_id_never_comes_back_to_life(basin):
+    [old] = basin.do("spawn")
+    basin.do("destroy", entity=old)
+    for _ in range(70_000):
+        [new] = basin.do("spawn")
+        assert new not in (0, old)
+        with pytest.raises(corrie.Error, match=str(old)):
+            basin.entity(old)
+        basin.do("destroy", entity=new)
+    loaded = pickle.loads(pickle.dumps(basin))
+    assert loaded.do("spawn") != [old]
+    with pytest.raises(corrie.Error, match=str(old)):
+        loaded.entity(old)
+
+
 def test_pandas_takes_a_table_with_the_rows_of_query(command, root):
     farm = root / "examples/scenes/farm.toml"
     Path("rows.csv").write_text(command("query", farm, "--with=health", "--csv").stdout)

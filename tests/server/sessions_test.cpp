@@ -3,6 +3,8 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <cstdio>
+#include <ctime>
 
 #include "core/error_of.hpp"
 #include "fair.hpp"
@@ -276,6 +278,50 @@ TEST(Server, LandsWhatItsProgramPostsAndWarnsOfWhatItCannot) {
   EXPECT_THAT(warning, HasSubstr("nobody"));
   EXPECT_TRUE(server.world()->entities().named("far"));
   EXPECT_FALSE(server.world()->entities().named("ada"));
+}
+
+TEST(Server, IsUnhealthyForAsLongAsATickIsStuck) {
+  std::atomic<bool> stuck = false;
+  World world = fair::world();
+  world.add_system({.name = "mire", .run = [&](Tick& /*tick*/) { stuck.wait(true); }});
+  const Server server(std::move(world), {.port = 0});
+  const auto health_says = [&](std::string_view words) {
+    const std::string curl = "curl -s --noproxy '*' -w '%{http_code}' http://127.0.0.1:" +
+                             std::to_string(server.port()) + "/v1/health";
+    std::FILE* const output = ::popen(curl.c_str(), "r");
+    std::string reply(200, ' ');
+    reply.resize(std::fread(reply.data(), 1, reply.size(), output));
+    ::pclose(output);
+    std::this_thread::sleep_for(std::chrono::milliseconds(200));
+    return reply.find(words) != std::string::npos;
+  };
+  EXPECT_TRUE(health_says(R"("ok")"));
+  stuck = true;
+  EXPECT_TRUE(eventually([&] { return health_says("seconds so far\"}\n503"); }));
+  stuck = false;
+  stuck.notify_all();
+  EXPECT_TRUE(eventually([&] { return health_says(R"("ok")"); }));
+}
+
+TEST(Server, UndoesAClientsBatchThatTakesOverASecond) {
+  World world = fair::world();
+  world.define_command("dawdle", [](World&, const Value&, const std::string&) {
+    const auto seconds = [] {
+      timespec spent{};
+      ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &spent);
+      return static_cast<double>(spent.tv_sec) + 1e-9 * static_cast<double>(spent.tv_nsec);
+    };
+    for (const double end = seconds() + 1.01; seconds() < end;) {
+    }
+  });
+  const Server server(std::move(world), {.port = 0, .paused = true});
+  Client admin(server.url(), {.schema = fair::schema()});
+  EXPECT_THAT(error_of([&] {
+                admin.apply({{Destroy{"far"}}, {Call{"dawdle"}}, {Destroy{"ada"}}});
+              }),
+              HasSubstr("command 3 of 3: the batch is taking over a second"));
+  admin.apply({{Destroy{"far"}}});  // it is there still
+  EXPECT_TRUE(server.world()->entities().named("ada"));
 }
 
 TEST(Server, BeginsItsHistoryAfreshWhenTheLogIsFull) {

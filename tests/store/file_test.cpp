@@ -1,8 +1,10 @@
 #include <gmock/gmock.h>
+#include <sqlite3.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <chrono>
 #include <csignal>
 #include <fstream>
@@ -44,6 +46,21 @@ int status_of(pid_t child) {
   int status = 0;
   ::waitpid(child, &status, 0);
   return status;
+}
+
+// Lets SQLite write so many times, and then kills the process or finds the disk full. It lasts as
+// long as the process does, so it is for a child.
+void fail_after_writes(int writes, bool kill) {
+  static int left = writes;
+  static const bool fatal = kill;
+  const auto write = [](int file, const void* bytes, std::size_t size, off64_t at) -> ssize_t {
+    if (left-- > 0) return ::pwrite64(file, bytes, size, at);
+    if (fatal) std::raise(SIGKILL);
+    errno = ENOSPC;
+    return -1;
+  };
+  sqlite3_vfs* const system = sqlite3_vfs_find(nullptr);
+  system->xSetSystemCall(system, "pwrite64", reinterpret_cast<sqlite3_syscall_ptr>(+write));
 }
 
 class SaveFiles : public testing::Test {
@@ -131,6 +148,34 @@ TEST_F(SaveFiles, SurviveTwoHundredKills) {
     ASSERT_THAT(saved_hash(), testing::AnyOf(a.hash(), b.hash())) << kill;
   }
   EXPECT_GT(half_written, 0);
+}
+
+TEST_F(SaveFiles, SurviveAKillOrAFullDiskAtEachWrite) {
+  World old({.size = Int3{8, 8, 8}, .threads = 1});
+  old.apply(Fill{Box{{}, {8, 2, 8}}, "soil"});
+  World next = old;
+  next.apply(PourDepth{0.5});
+  next.step(3);
+  for (const bool kill : {true, false}) {
+    save_world(old, file);
+    const auto save_within = [&](int writes) {
+      return status_of(in_child([&] {
+        fail_after_writes(writes, kill);
+        try {
+          save_world(next, file);
+        } catch (const Error& error) {
+          ::_exit(std::string_view(error.what()).ends_with("the disk is full") ? 2 : 1);
+        }
+      }));
+    };
+    int writes = 0;
+    for (int status = 0; (status = save_within(writes)) != 0; ++writes) {
+      ASSERT_TRUE(kill ? WIFSIGNALED(status) : WEXITSTATUS(status) == 2) << writes;
+      ASSERT_EQ(saved_hash(), old.hash()) << writes;
+    }
+    EXPECT_GT(writes, 10);
+    EXPECT_EQ(saved_hash(), next.hash());
+  }
 }
 
 // A limit on the size of files fails a write as a full disk does, at each page in turn.

@@ -25,14 +25,7 @@ TEST(Liquid, ADamBreakRestsFlatWithinNineTicksAVoxel) {
   }
 }
 
-TEST(Liquid, ALakeKeepsItsOddUnitsAndThenCostsNothing) {
-  Pond pond({16, 130, 16});
-  pond.pour({{0, 0, 0}, {1, 128, 1}});
-  pond.pour({{0, 128, 0}, {1, 129, 1}}, 37);
-  ASSERT_TRUE(pond.settle(1000));
-  EXPECT_LE(spread_of(pond), 1);
-  EXPECT_EQ(pond.sum(WaterLayer::water), 256 * (full_voxel / 2) + 37);
-
+void expect_to_stay_still(Pond& pond) {
   const std::vector<Units> rested = pond.layer(WaterLayer::water, pond.terrain.bounds());
   pond.step(2);
   for (int tick = 0; tick < 1000; ++tick) {
@@ -40,6 +33,16 @@ TEST(Liquid, ALakeKeepsItsOddUnitsAndThenCostsNothing) {
     ASSERT_TRUE(pond.water.cycle().unsettled.empty());
   }
   EXPECT_EQ(pond.layer(WaterLayer::water, pond.terrain.bounds()), rested);
+}
+
+TEST(Liquid, ALakeKeepsItsOddUnitsAndThenCostsNothing) {
+  Pond pond({16, 130, 16});
+  pond.pour({{0, 0, 0}, {1, 128, 1}});
+  pond.pour({{0, 128, 0}, {1, 129, 1}}, 37);
+  ASSERT_TRUE(pond.settle(1000));
+  EXPECT_LE(spread_of(pond), 1);
+  EXPECT_EQ(pond.sum(WaterLayer::water), 256 * (full_voxel / 2) + 37);
+  expect_to_stay_still(pond);
 }
 
 TEST(Liquid, BothArmsOfAUBendReachTheSameLevel) {
@@ -52,6 +55,7 @@ TEST(Liquid, BothArmsOfAUBendReachTheSameLevel) {
     ASSERT_TRUE(pond.settle(20'000)) << length;
     EXPECT_NEAR(pond.in_column(0, 1), 11 * full_voxel, flat) << length;
     EXPECT_NEAR(pond.in_column(length - 1, 1), 11 * full_voxel, flat) << length;
+    expect_to_stay_still(pond);
   }
 }
 

@@ -37,5 +37,22 @@ TEST(Collapse, GoldenHashHoldsOnAnyThreads) {
   }
 }
 
+TEST(Collapse, AGoldenLogOfTiltedBoxesTwinsAndRainReplaysAtEveryTickOnEightThreads) {
+  World world = collapse(1);
+  world.keep_history({.check_every = 1});
+  world.step();
+  world.apply(
+      CreateFlavour{"crate", {{"collider", Value::table()}, {"rigid_body", {{"mass", 2}}}}});
+  for (int n = 0; n < 6; ++n) {
+    world.apply(Spawn{"crate", Vec3{34, 3. + 2 * n, 4}, Rotation{0.36, 0.48, 0, 0.8}});
+  }
+  for (int twin = 0; twin < 2; ++twin) world.apply(Spawn{"crate", Vec3{34, 2, 34}});
+  world.apply(Rain{50'000, 2});
+  world.step(59);
+  EXPECT_EQ(world.hash(), 1868994803481569728U);
+  world.set_threads(8);
+  EXPECT_EQ(world.replay().hash(), world.hash());
+}
+
 }  // namespace
 }  // namespace corrie

@@ -373,6 +373,28 @@ TEST(Pieces, WhatFallsDownAShaftLeavesItsFloorAndLosesNothing) {
   }
 }
 
+TEST(Pieces, SandThatIsFallingWhenItsRealmSleepsLandsWholeWhenItWakes) {
+  World world = yard();
+  const RealmId mine = world.open_realm(
+      {.size = {3, 322, 3}, .when_unobserved = Unobserved::sleep, .sleep_after = 40});
+  world.apply(mine, Fill{world.realm(mine).bounds(), "rock"});
+  world.apply(mine, Fill{Box{{1, 0, 1}, {2, 1, 2}}, "glass"});
+  world.apply(mine, Fill{Box{{1, 301, 1}, {2, 321, 2}}, "sand"});
+  world.apply(mine, Fill{Box{{1, 1, 1}, {2, 301, 2}}, "air"});
+  const std::int64_t solid = world.summary().solid_voxels;
+  world.step(1000);
+  EXPECT_EQ(world.realm(mine).state(), RealmState::dormant);
+  EXPECT_EQ(world.realm(mine).query().with<Grain>().count(), 20);
+
+  world.apply(mine, Pin{});
+  come_to_rest(world);
+  EXPECT_EQ(world.summary().solid_voxels, solid);
+  for (int y = 0; y <= 20; ++y) {
+    EXPECT_EQ(world.realm(mine).voxel({1, y, 1}).material,
+              y == 0 ? material::glass : material::sand);
+  }
+}
+
 TEST(Pieces, OneCarriesItsWaterAndItsHeatAndDropsItsPlants) {
   World world = table("soil", {.constants = {.conduction = 0, .shattering = false}});
   world.apply(Tune{{{"soaking", 1000}, {"evaporation_rate", 0}}});
