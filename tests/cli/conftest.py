@@ -1,5 +1,6 @@
 """Runs the real program, in an empty folder of each test's own."""
 
+import os
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,6 @@ from program import PIT, Corrie
 from session import Wire
 
 ROOT = Path(__file__).resolve().parents[2]
-PROGRAM = ROOT / "build/bin/corrie"
 
 # A floor, with water four voxels deep over half of it.
 BASIN = """\
@@ -26,12 +26,32 @@ box = [[0, 1, 0], [8, 5, 4]]
 """
 
 
+def pytest_addoption(parser):
+    parser.addoption("--sanitizer", choices=["asan", "tsan"], help="run that preset's program")
+
+
+@pytest.fixture(scope="session")
+def program(pytestconfig):
+    sanitizer = pytestconfig.getoption("sanitizer", None)
+    if not sanitizer:
+        return ROOT / "build/bin/corrie"
+    for tool in ("ASAN", "LSAN", "UBSAN", "TSAN"):  # status 1 would pass for a refusal
+        os.environ[f"{tool}_OPTIONS"] = "halt_on_error=1:exitcode=66"
+    return ROOT / f"build-{sanitizer}/bin/corrie"
+
+
 @pytest.fixture
-def corrie(tmp_path, monkeypatch):
+def real_memory(pytestconfig):
+    if pytestconfig.getoption("sanitizer", None):
+        pytest.skip("a sanitizer maps terabytes, and holds on to what is freed")
+
+
+@pytest.fixture
+def corrie(program, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("basin.toml").write_text(BASIN)
     Path("pit.asc").write_text(PIT)
-    return Corrie(PROGRAM)
+    return Corrie(program)
 
 
 @pytest.fixture
@@ -52,8 +72,8 @@ def serve(corrie, monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def wire(tmp_path_factory):
-    server = Served(PROGRAM, ["demo:pyramid", "--paused"])
+def wire(program, tmp_path_factory):
+    server = Served(program, ["demo:pyramid", "--paused"])
     try:
         return Wire(server.ask("GET", "/v1/session.fbs").body, tmp_path_factory.mktemp("wire"))
     finally:

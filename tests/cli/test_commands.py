@@ -178,6 +178,7 @@ def test_a_file_that_fails_at_the_end_does_not_cost_the_others(corrie):
     assert sorted(path.name for path in Path().iterdir()) == ["basin.toml", "d.npy", "pit.asc"]
 
 
+@pytest.mark.usefixtures("real_memory")
 def test_running_out_of_memory_is_an_ordinary_error(corrie):
     def limit():
         resource.setrlimit(resource.RLIMIT_AS, (300 << 20, 300 << 20))

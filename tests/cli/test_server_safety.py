@@ -11,6 +11,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import pytest
 from hosting import TOKENS, eventually
 from session import Session
 from websockets.exceptions import WebSocketException
@@ -292,6 +293,7 @@ def test_a_player_cannot_spend_the_tick_on_searches(serve):
     assert statuses.count(429) > 15
 
 
+@pytest.mark.usefixtures("real_memory")
 def test_looking_about_a_paused_world_does_not_grow_memory(serve, wire):
     server = serve("demo:valley", "--paused")
     session = Session(wire, server)
