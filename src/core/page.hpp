@@ -42,7 +42,7 @@ class Page {
   const T* operator->() const { return &block_->value; }
 
   T& write() {
-    if (block_->owners.load(std::memory_order_acquire) != 1) *this = Page(std::in_place, **this);
+    if (block_->owners.load(std::memory_order_acquire) != 1) unshare();
     block_->hash.store(unknown, std::memory_order_relaxed);
     return block_->value;
   }
@@ -70,6 +70,9 @@ class Page {
     std::atomic<Hash> hash = unknown;
     std::atomic<std::uint32_t> owners = 1;
   };
+
+  // Out of line, so that write() is small enough to be inlined everywhere.
+  [[gnu::noinline]] void unshare() { *this = Page(std::in_place, **this); }
 
   Block* block_ = nullptr;
 };

@@ -25,7 +25,8 @@ struct Location {
 
 class IdTable {
  public:
-  [[nodiscard]] std::optional<Location> find(Entity entity) const {
+  // As a call, it would spend longer on handing back its result than on finding it.
+  [[nodiscard, gnu::always_inline]] std::optional<Location> find(Entity entity) const {
     if (entity.index() >= used_) return std::nullopt;
     const std::uint64_t location = location_in(slot(entity.index()), entity);
     if (location >> location_bits != 0) return std::nullopt;

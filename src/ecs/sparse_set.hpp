@@ -42,7 +42,7 @@ class SparseSet {
   }
 
   // Raw memory for a living entity's value. The one that it had, if any, is destroyed.
-  [[nodiscard]] void* make_room(Entity entity, Stamp now) {
+  [[nodiscard, gnu::always_inline]] void* make_room(Entity entity, Stamp now) {
     const std::size_t number = entity.index() / part_indices;
     if (number >= parts_.size() || !parts_[number].members) [[unlikely]] {
       open_part(number);
@@ -60,7 +60,7 @@ class SparseSet {
     return column.values.append_raw();
   }
 
-  bool remove(Entity entity) {
+  [[gnu::always_inline]] bool remove(Entity entity) {
     const std::size_t row = row_of(entity);
     if (row == none) return false;
     Part& part = parts_[entity.index() / part_indices];
