@@ -91,7 +91,7 @@ class Query {
   template <class Body>
   void each(const Body& body) const {
     using Signature = detail::SignatureOf<Body>;
-    walk(Signature::terms(), &Signature::template by_row<Body>, &body);
+    walk_rows(Signature::terms(), &Signature::template by_row<Body>, &body);
   }
   template <class Body>
   void each_span(const Body& body) const {
@@ -112,6 +112,9 @@ class Query {
 
   Query(const Entities& entities, Entities* writable, detail::Turn* turn);
   Query& filter(const Type& type, detail::Use use);
+  // For a visitor that does not mind how short its runs are.
+  void walk_rows(std::span<const detail::Term> terms, Visitor visit, const void* context) const;
+  void land(Deferred later) const;
 
   const Entities* entities_;
   Entities* writable_;

@@ -37,8 +37,10 @@ class Query::Walk {
     throw Error(fmt::format("a query takes at most {} terms", max_terms));
   }
 
+  enum class Runs : std::uint8_t { whole, of_any_length };
+
   // Returns what was deferred.
-  Deferred run() {
+  Deferred run(Runs runs) {
     std::optional<Hold> hold;
     if (writable_ != nullptr && query_->turn_ == nullptr && !writable_->shared_out) {
       hold.emplace(*writable_);
@@ -49,6 +51,7 @@ class Query::Walk {
     }
     const std::size_t rows = find_chunks();
     find_candidates(rows);
+    fetches_ahead_ = runs == Runs::of_any_length && rows * row_bytes_ >= more_than_caches_hold;
 
     std::vector<Deferred> later;
     if (defers_) {
@@ -73,9 +76,13 @@ class Query::Walk {
   }
 
  private:
+  static constexpr std::size_t more_than_caches_hold = 8 << 20;  // bytes
+  static constexpr std::size_t cache_line = 64;
+
   struct Resolved {
     Use use;
     std::uint32_t id;
+    std::uint32_t stride;  // bytes from one row's argument to the next's
     bool sparse;
     bool required;
     bool unshares;  // whether its pages must be this world's own before they are visited
@@ -106,6 +113,8 @@ class Query::Walk {
     }
 
    private:
+    static constexpr std::size_t strip_rows = 32, rows_ahead = 96;
+
     [[nodiscard]] std::uint16_t column_of(const Resolved& term) const {
       return chunk_->archetype->column_of(term.id);
     }
@@ -183,7 +192,29 @@ class Query::Walk {
       for (std::size_t at = 0; at < walk_->parameter_count_; ++at) {
         cells_[at] = cell(walk_->terms_[at], begin, end);
       }
-      walk_->visit_(walk_->context_, {cells_.data(), end - begin, walk_->now_});
+      std::size_t left = end - begin;
+      for (; walk_->fetches_ahead_ && left >= rows_ahead + strip_rows; left -= strip_rows) {
+        visit_strip();
+      }
+      walk_->visit_(walk_->context_, {cells_.data(), left, walk_->now_});
+    }
+
+    // A processor's own guesses stop at each page of memory. So a long run is visited a few rows at
+    // a time, and the rows to come are asked for in between.
+    void visit_strip() {
+      walk_->visit_(walk_->context_, {cells_.data(), strip_rows, walk_->now_});
+      for (std::size_t at = 0; at < walk_->parameter_count_; ++at) {
+        Cell& next = cells_[at];
+        const std::size_t stride = walk_->terms_[at].stride;
+        if (next.first == nullptr) continue;
+        // Of a larger component, most functions read only a part.
+        const std::size_t wanted = stride <= cache_line ? strip_rows * stride : 0;
+        for (std::size_t byte = 0; byte < wanted; byte += cache_line) {
+          __builtin_prefetch(offset_by(next.first, rows_ahead * stride + byte));
+        }
+        next.first = offset_by(next.first, strip_rows * stride);
+        next.row += strip_rows;
+      }
     }
 
     // A term that only reads is handed a const pointer again by its Parameter.
@@ -228,10 +259,12 @@ class Query::Walk {
       Sharing::forbid(*query_->turn_, "runs a query that writes or defers",
                       "a query there may only read");
     }
-    Resolved resolved = {term.use, 0, false, false, writes};
+    Resolved resolved = {term.use, 0, 0, false, false, writes};
+    if (term.use == Use::ids) resolved.stride = sizeof(Entity);
     if (resolved.is_component()) {
       const Definition& component = store_->component(*term.type);
       resolved.id = component.id;
+      resolved.stride = static_cast<std::uint32_t>(term.type->size);
       resolved.sparse = component.role == Role::sparse;
       resolved.required = !term.optional && term.use != Use::without;
       if (writes || term.use == Use::read) check_parameter(component, resolved);
@@ -244,6 +277,7 @@ class Query::Walk {
     has_sparse_ = has_sparse_ || resolved.sparse;
     hands_sparse_ = hands_sparse_ || (resolved.sparse && term_count_ < parameter_count_);
     writes_sparse_ = writes_sparse_ || (resolved.sparse && resolved.unshares);
+    if (term_count_ < parameter_count_) row_bytes_ += resolved.stride;
     terms_[term_count_++] = resolved;
   }
 
@@ -315,7 +349,8 @@ class Query::Walk {
   std::array<Resolved, max_terms> terms_{};  // the parameters, and then the filters
   std::size_t parameter_count_;
   std::size_t term_count_ = 0;
-  bool defers_ = false, has_changed_ = false;
+  std::size_t row_bytes_ = 0;  // of the parameters
+  bool defers_ = false, has_changed_ = false, fetches_ahead_ = false;
   bool has_sparse_ = false, hands_sparse_ = false, writes_sparse_ = false;
 
   std::vector<std::uint32_t> chunks_;
@@ -368,7 +403,14 @@ std::size_t Query::count() const {
 }
 
 void Query::walk(std::span<const Term> terms, Visitor visit, const void* context) const {
-  Deferred later = Walk(*this, terms, visit, context).run();
+  land(Walk(*this, terms, visit, context).run(Walk::Runs::whole));
+}
+
+void Query::walk_rows(std::span<const Term> terms, Visitor visit, const void* context) const {
+  land(Walk(*this, terms, visit, context).run(Walk::Runs::of_any_length));
+}
+
+void Query::land(Deferred later) const {
   if (later.empty()) return;
   if (turn_ != nullptr) {
     turn_->later.append(later);
