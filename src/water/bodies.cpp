@@ -18,6 +18,29 @@ bool joins(Units level, const Pipe& pipe) {
          std::max(level, pipe.far_level) > pipe.sill;
 }
 
+// Whether a top span that has water is joined to one that has, just before it in its row.
+bool continues_row(const Tile& tile, int span) {
+  const Liquid& liquid = *tile.liquid;
+  return span > 0 && span < tile.columns() && liquid.volume(span - 1) > 0 &&
+         std::min(liquid.level[span - 1], liquid.level[span]) >=
+             std::max(liquid.floor[span - 1], liquid.floor[span]) &&
+         span % tile.width != 0;
+}
+
+// Every body of two spans or more that has water in the tile has one of these at least.
+[[gnu::flatten]] std::vector<int> seeds_in(const Tiles& tiles, Edges edges, TileId id) {
+  const Tile& tile = tiles[id];
+  std::vector<int> seeds;
+  for (int span = 0, spans = tile.spans(); span < spans; ++span) {
+    if (tile.liquid->volume(span) == 0 || continues_row(tile, span)) continue;
+    bool joined = false;
+    for_each_pipe(tiles, edges, {id, span},
+                  [&](const Pipe& pipe) { joined |= joins(tile.liquid->level[span], pipe); });
+    if (joined) seeds.push_back(span);
+  }
+  return seeds;
+}
+
 struct Body {
   struct Outlet {
     SpanId from, to;
@@ -34,7 +57,7 @@ struct Body {
   [[nodiscard]] int length() const { return std::max(high.x - low.x, high.z - low.z) + 1; }
 };
 
-Body trace(const Tiles& tiles, Edges edges, SpanId seed, SpanMarks& seen) {
+[[gnu::flatten]] Body trace(const Tiles& tiles, Edges edges, SpanId seed, SpanMarks& seen) {
   Body body{.spans = {seed}};
   for (std::size_t next = 0; next < body.spans.size(); ++next) {
     const SpanId id = body.spans[next];
@@ -130,14 +153,7 @@ void settle_bodies(Cycle& cycle, const Setting& setting) {
   const std::vector<TileId> list = std::exchange(cycle.stirred, {}).list();
   std::vector<std::vector<int>> seeds(list.size());
   const auto find_seeds = [&](std::size_t item) {
-    const Tile& tile = cycle.tiles[list[item]];
-    for (int span = 0; span < tile.spans(); ++span) {
-      if (tile.liquid->volume(span) == 0) continue;
-      bool joined = false;
-      for_each_pipe(cycle.tiles, setting.edges, {list[item], span},
-                    [&](const Pipe& pipe) { joined |= joins(tile.liquid->level[span], pipe); });
-      if (joined) seeds[item].push_back(span);
-    }
+    seeds[item] = seeds_in(cycle.tiles, setting.edges, list[item]);
   };
   setting.jobs.for_each(list.size(), find_seeds, 4);
 

@@ -30,8 +30,8 @@ class Faces {
   }
 
  private:
-  Lanes<Units> water_;
-  Lanes<float> heat_;
+  std::vector<Units> water_;
+  std::vector<float> heat_;
 };
 
 // One column of the air that lies past an open edge.

@@ -7,11 +7,6 @@
 namespace corrie {
 namespace {
 
-// Negative where it is overfull.
-Units room_in(const Tiles& tiles, const Setting& setting, SpanId id) {
-  return tiles[id.tile].top(id.span, setting.brim()) - tiles[id.tile].liquid->level[id.span];
-}
-
 // There may be any amount of room behind a column of chunks that is not resident.
 bool borders_absent(const Tiles& tiles, const Terrain& terrain, SpanId id) {
   if (!terrain.residency()) return false;
@@ -36,7 +31,7 @@ Cavity explore(const Tiles& tiles, const Setting& setting, SpanId seed, std::int
   std::vector<SpanId> reached{seed};
   for (std::size_t next = 0; next < reached.size() && cavity.room < enough; ++next) {
     const SpanId id = reached[next];
-    const Units room = room_in(tiles, setting, id);
+    const Units room = tiles[id.tile].room(id.span, setting.brim());
     cavity.room += room;
     if (room < 0) cavity.overfull.push_back(id);
     if (borders_absent(tiles, setting.terrain, id)) cavity.room = std::max(cavity.room, enough);
@@ -67,7 +62,7 @@ void relieve(Cycle& cycle, const Setting& setting, const TileSet& near) {
   std::int64_t overfill = 0;
   near.for_each([&](TileId id) {
     for (int span = 0; span < tiles[id].spans(); ++span) {
-      const Units room = room_in(tiles, setting, {id, span});
+      const Units room = tiles[id].room(span, setting.brim());
       if (room >= 0 || tiles[id].liquid->volume(span) == 0) continue;
       waiting.insert({id, span});
       overfill -= room;
@@ -80,16 +75,16 @@ void relieve(Cycle& cycle, const Setting& setting, const TileSet& near) {
     for (const SpanId id : cavity.overfull) waiting.erase(id);
     std::ranges::sort(cavity.overfull, lowest_first);
     for (const SpanId id : cavity.overfull) {
-      const auto excess =
-          static_cast<Units>(-std::max<std::int64_t>(cavity.room, room_in(tiles, setting, id)));
+      Tile& tile = tiles[id.tile];
+      const Units room = tile.room(id.span, setting.brim());
+      const auto excess = static_cast<Units>(-std::max<std::int64_t>(cavity.room, room));
       if (excess <= 0) break;
       cavity.room += excess;
-      Tile& tile = tiles[id.tile];
       const Parcel parcel = tile.liquid.write().take(id.span, excess);
       cycle.note(id.tile, liquid_moved, 0);
       if (const auto above = tile.span_at(tile.column_of(id.span), tile.ceiling(id.span))) {
         tile.deposit(*above, parcel);
-        if (room_in(tiles, setting, {id.tile, *above}) < 0) waiting.insert({id.tile, *above});
+        if (tile.room(*above, setting.brim()) < 0) waiting.insert({id.tile, *above});
       } else {
         cycle.bury(parcel);
       }

@@ -38,8 +38,7 @@ Sky::Sky(const Setting& setting)
   const int front_top = std::min(ceiling * cell_side, setting.terrain.size().y);
   front = setting.climate.moisture * air_ticks / (front_top - front_base * cell_side);
 
-  for (Lanes<float>* profile : {&saturation, &warmth, &vapour, &cloud})
-    profile->resize(layout.stride());
+  for (auto* profile : {&saturation, &warmth, &vapour, &cloud}) profile->resize(layout.stride());
   for (int y = 0; y < height; ++y) {
     const double middle = y + 0.5;
     saturation[y] = setting.constants.saturation * (1 - std::min(middle / ceiling, 1.) / 2);

@@ -1,6 +1,8 @@
 // What the climate and the constants come to at each height, at one tick.
 #pragma once
 
+#include <vector>
+
 #include "water/air.hpp"
 #include "water/setting.hpp"
 
@@ -27,10 +29,10 @@ struct Sky {
   float airing, radiation;
 
   // By cell.
-  Lanes<float> saturation;  // units a voxel, at the initial temperature
-  Lanes<float> warmth;      // of the air that the wind brings
-  Lanes<float> vapour;      // units in a voxel of that air
-  Lanes<float> cloud;       // likewise
+  std::vector<float> saturation;  // units a voxel, at the initial temperature
+  std::vector<float> warmth;      // of the air that the wind brings
+  std::vector<float> vapour;      // units in a voxel of that air
+  std::vector<float> cloud;       // likewise
 };
 
 // Whether the climate acts everywhere, wet or dry.

@@ -27,7 +27,7 @@ Units room_for(const Tiles& tiles, const Setting& setting, SpanId first, Units w
   for (std::size_t next = 0; next < reached.size() && room < wanted; ++next) {
     const auto [id, span] = reached[next];
     if (id == beyond) return wanted;
-    room += tiles[id].top(span, setting.brim()) - tiles[id].liquid->level[span];
+    room += tiles[id].room(span, setting.brim());
     if (!tiles[id].roofed(span)) continue;
     for_each_cave_pipe(tiles, reached[next], [&](const Pipe& pipe) {
       if (pipe.window > 0 && seen.insert(pipe.far).second) reached.push_back(pipe.far);
@@ -72,9 +72,7 @@ void run_shower(Cycle& cycle, const Setting& setting, const Shower& shower) {
   cycle.warm |= parcel.heat != 0;
   const auto wet = [&](Tile& tile, int column, Region::Run run) {
     const auto span = tile.span_at(column, (run.high - 1) * full_voxel);
-    return span && tile.liquid->level[*span] < tile.top(*span, setting.brim())
-               ? bring(tile, *span, parcel)
-               : Effect{};
+    return span && tile.room(*span, setting.brim()) > 0 ? bring(tile, *span, parcel) : Effect{};
   };
   const std::vector<TileId> tiles = cycle.tiles.cover(setting, shower.region.bounds());
   edit_columns(cycle, setting, tiles, shower.region, 1, wet);

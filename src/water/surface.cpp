@@ -34,7 +34,7 @@ class Surface {
         least_warmth_(warmth_of(setting.constants.evaporation_heat)),
         evaporates_(setting.constants.evaporation_rate > 0) {}
 
-  Effect run() {
+  [[gnu::flatten]] Effect run() {
     for (int span = 0; span < tile_.columns(); ++span) {
       if (tile_.has_top(span)) weather(span);
     }

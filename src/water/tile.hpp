@@ -38,6 +38,10 @@ struct Tile : Layout {
   }
   // The height of the last open voxel's top.
   [[nodiscard]] Units top(int span, Units brim) const { return std::min(ceiling(span), brim); }
+  // For more liquid. It is negative where the span is overfull.
+  [[nodiscard]] Units room(int span, Units brim) const {
+    return top(span, brim) - liquid->level[span];
+  }
   [[nodiscard]] Units ice(int span) const { return stores ? stores->ice[span] : 0; }
   [[nodiscard]] Units soaked(int span) const { return stores ? stores->soaked[span] : 0; }
   // The top of the solid under a span.
@@ -83,11 +87,12 @@ struct Tile : Layout {
   }
   // The span that holds a height, or else the first above it.
   [[nodiscard]] std::optional<int> span_at(int column, Units height) const {
-    std::optional<int> found;
-    for_each_span(column, [&](int span) {
-      if (!found && height < ceiling(span)) found = span;
-    });
-    return found;
+    if (!bed->roofs.empty()) {
+      for (int roof = bed->first_roof[column]; roof < bed->first_roof[column + 1]; ++roof) {
+        if (height < bed->roofs[roof].ceiling) return first_roofed() + roof;
+      }
+    }
+    return height < open_sky && has_top(column) ? std::optional(column) : std::nullopt;
   }
 
   // Calls visit(column, x, z), with the realm's x and z, for the tile's columns under a box.

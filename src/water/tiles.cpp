@@ -33,16 +33,17 @@ void check_room(std::int64_t tiles) {
 }  // namespace
 
 TileId Tiles::at(int x, int z) const {
-  const auto found = ids_.find({z / chunk_side, x / chunk_side});
-  return x < 0 || z < 0 || found == ids_.end() ? absent : found->second;
+  if (x < 0 || z < 0 || !ids_) return absent;
+  const auto found = ids_->find({z / chunk_side, x / chunk_side});
+  return found == ids_->end() ? absent : found->second;
 }
 
 std::vector<TileId> Tiles::under(const Box& box) const {
   const Box chunks = chunks_under(box);
   std::vector<TileId> found;
-  for (int z = chunks.low.z; z < chunks.high.z && !ids_.empty(); ++z) {
-    const auto last = ids_.lower_bound({z, chunks.high.x});
-    for (auto entry = ids_.lower_bound({z, chunks.low.x}); entry != last; ++entry) {
+  for (int z = chunks.low.z; z < chunks.high.z && !tiles_.empty(); ++z) {
+    const auto last = ids_->lower_bound({z, chunks.high.x});
+    for (auto entry = ids_->lower_bound({z, chunks.low.x}); entry != last; ++entry) {
       found.push_back(entry->second);
     }
   }
@@ -57,7 +58,7 @@ std::vector<TileId> Tiles::cover(const Setting& setting, const Box& box) {
   std::vector<Place> missing;
   if (residency && residency->lists_resident && area > std::ssize(residency->listed)) {
     for (const auto [x, z] : residency->listed) {
-      if (chunks.contains({x, 0, z}) && !ids_.contains({z, x})) missing.emplace_back(z, x);
+      if (chunks.contains({x, 0, z}) && !has({z, x})) missing.emplace_back(z, x);
     }
   } else {
     check_room(area);
@@ -77,7 +78,7 @@ void Tiles::list_missing(const Setting& setting, const Box& chunks,
                          std::vector<Place>& missing) const {
   for (int z = chunks.low.z; z < chunks.high.z; ++z) {
     for (int x = chunks.low.x; x < chunks.high.x; ++x) {
-      if (!ids_.contains({z, x}) && setting.terrain.resident(x, z)) missing.emplace_back(z, x);
+      if (!has({z, x}) && setting.terrain.resident(x, z)) missing.emplace_back(z, x);
     }
   }
 }
@@ -122,11 +123,12 @@ void Tiles::make(const Setting& setting, std::span<const Place> places) {
     lay_bed(setting, tile);
   });
 
+  if (!ids_) ids_ = make_page<std::map<Place, TileId>>();
   TileSet added;
   for (std::size_t item = 0; item < places.size(); ++item) {
     const TileId id = count();
     added.insert(id);
-    ids_[places[item]] = id;
+    ids_.write()[places[item]] = id;
     tiles_.push_back(std::move(made[item]));
     next_.emplace_back();
     for (const Side side : sides) {
@@ -146,10 +148,10 @@ void Tiles::remove(TileId id) {
     return Place(tiles_[tile].z / chunk_side, tiles_[tile].x / chunk_side);
   };
   point_neighbours(id, absent);
-  ids_.erase(place_of(id));
+  ids_.write().erase(place_of(id));
   if (const TileId last = count() - 1; id != last) {
     point_neighbours(last, id);
-    ids_[place_of(last)] = id;
+    ids_.write()[place_of(last)] = id;
     tiles_[id] = std::move(tiles_[last]);
     next_[id] = next_[last];
   }

@@ -54,10 +54,11 @@ class Tiles {
  private:
   void list_missing(const Setting& setting, const Box& chunks, std::vector<Place>& missing) const;
   void point_neighbours(TileId of, TileId to);
+  [[nodiscard]] bool has(Place place) const { return ids_ && ids_->contains(place); }
 
   std::vector<Tile> tiles_;
   std::vector<std::array<TileId, 4>> next_;  // each tile's, again, to be read in one sweep
-  std::map<Place, TileId> ids_;
+  Page<std::map<Place, TileId>> ids_;        // empty until there is a tile
   TileSet surrounded_;
   bool has_caves_ = false;
 };

@@ -20,39 +20,42 @@ void begin_round(Cycle& cycle, const Setting& setting) {
   give_air(setting, cycle.tiles, cycle.weathered.list());
 }
 
-void step_air(Cycle& cycle, const Setting& setting, const Sky& sky) {
+void step_air(Cycle& cycle, const Setting& setting) {
   const auto each_tile = [&](auto stage) {
     cycle.run(setting.jobs, cycle.weathered.list(), round_ticks,
               [&](Tile& tile, std::size_t /*item*/) { return stage(tile); });
   };
   switch (setting.tick % air_ticks) {
     case 0:
-      return each_tile([&](Tile& tile) { return bring_weather(tile, setting, sky); });
+      return each_tile(
+          [&, sky = Sky(setting)](Tile& tile) { return bring_weather(tile, setting, sky); });
     case 1:
-      return drift(cycle, setting, sky, x_axis);
+      return drift(cycle, setting, Sky(setting), x_axis);
     case 2:
-      return drift(cycle, setting, sky, z_axis);
+      return drift(cycle, setting, Sky(setting), z_axis);
     case 3:
-      return drift(cycle, setting, sky, y_axis);
+      return drift(cycle, setting, Sky(setting), y_axis);
     case 4:
-      return each_tile([&](Tile& tile) { return condense(tile, sky); });
+      return each_tile([sky = Sky(setting)](Tile& tile) { return condense(tile, sky); });
     case 5:
       return each_tile([&](Tile& tile) { return shed(tile, setting); });
     case 6:
-      return fall(cycle, setting, sky);
+      return fall(cycle, setting, Sky(setting));
     default:
       return;
   }
 }
 
 // Each tile has its own tick of the round, which spreads the work.
-void step_surfaces(Cycle& cycle, const Setting& setting, const Sky& sky) {
+void step_surfaces(Cycle& cycle, const Setting& setting) {
   std::vector<TileId> list;
   cycle.weathered.for_each([&](TileId id) {
     const Tile& tile = cycle.tiles[id];
     const std::uint64_t ahead = (tile.x + 5 * tile.z) / chunk_side;
     if ((setting.tick + 1 + ahead) % round_ticks == 0) list.push_back(id);
   });
+  if (list.empty()) return;
+  const Sky sky(setting);
   cycle.run(setting.jobs, list, round_ticks,
             [&](Tile& tile, std::size_t /*item*/) { return weather_surface(tile, setting, sky); });
 }
@@ -76,9 +79,8 @@ void step_weather(Cycle& cycle, const Setting& setting) {
   begin_weather(cycle);
   if (setting.tick % round_ticks == 0) begin_round(cycle, setting);
   if (cycle.weathered.empty()) return;
-  const Sky sky(setting);
-  step_air(cycle, setting, sky);
-  step_surfaces(cycle, setting, sky);
+  step_air(cycle, setting);
+  step_surfaces(cycle, setting);
 }
 
 }  // namespace corrie
