@@ -20,25 +20,6 @@ template <class Rank>
 using Queue = std::priority_queue<std::pair<Rank, std::int32_t>,
                                   std::vector<std::pair<Rank, std::int32_t>>, std::greater<>>;
 
-bool is_anchor(const Lump& lump, Int3 chunk) {
-  return lump.bedrock || (chunk.y == 0 && has_face(lump.faces, bottom_face));
-}
-
-// The easy case: the chunk is all one lump, as is each under it, down to an anchor.
-bool stands(const Terrain& terrain, Forest& forest, Int3 chunk, const ChunkTree* tree) {
-  while (tree->lumps().size() == 1) {
-    if (is_anchor(tree->lumps().front(), chunk)) return true;
-    --chunk.y;
-    const ChunkTree* under = forest.at(terrain, chunk);
-    bool rests = false;
-    if (under != nullptr)
-      tree->for_each_touching(0, bottom_face, *under, [&](int) { rests = true; });
-    if (!rests) break;
-    tree = under;
-  }
-  return false;
-}
-
 Box bounds_of(const std::vector<Box>& boxes) {
   auto [low, high] = boxes.front();
   for (const Box& box : boxes) {
@@ -95,7 +76,7 @@ class CutSearch::Walk {
     const ChunkTree* tree = forest_.at(terrain_, chunk);
     if (tree == nullptr) return;
     steps_ -= steps_to_begin_a_chunk;
-    if (stands(terrain_, forest_, chunk, tree)) return;
+    if (forest_.stands(terrain_, chunk)) return;
     const Cut& cut = search_.cut_;
     const Int3 corner = chunk * chunk_side;
     const auto blocks = ChunkTree::blocks_meeting(moved(cut.within, Int3{} - corner));

@@ -6,13 +6,31 @@ namespace corrie {
 
 const ChunkTree* Forest::at(const Terrain& terrain, Int3 chunk) {
   if (!terrain.bounds().contains(chunk * chunk_side)) return nullptr;
-  if (stacks_) {
-    if (const auto stack = stacks_->find({chunk.x, chunk.z}); stack != stacks_->end()) {
-      const Entry& entry = (*stack->second)[chunk.y];
-      if (entry.stale == 0) return entry.tree ? &*entry.tree : nullptr;
-    }
+  const Entry* const entry = find(chunk);
+  if (entry == nullptr || entry->stale != 0) return renew(terrain, chunk);
+  return entry->tree ? &*entry->tree : nullptr;
+}
+
+bool Forest::stands(const Terrain& terrain, Int3 chunk) {
+  if (const Entry* const entry = find(chunk); entry != nullptr && entry->stands) return true;
+  const ChunkTree* const tree = at(terrain, chunk);
+  if (tree == nullptr || tree->lumps().size() != 1) return false;
+  if (is_anchor(tree->lumps().front(), chunk)) return true;
+
+  const Int3 below = chunk - Int3{0, 1, 0};
+  bool rests = false;
+  if (const ChunkTree* const under = at(terrain, below)) {
+    tree->for_each_touching(0, bottom_face, *under, [&](int /*lump*/) { rests = true; });
   }
-  return renew(terrain, chunk);
+  if (!rests || !stands(terrain, below)) return false;
+  stacks_.write().at({chunk.x, chunk.z}).write()[chunk.y].stands = true;
+  return true;
+}
+
+const Forest::Entry* Forest::find(Int3 chunk) const {
+  if (!stacks_) return nullptr;
+  const auto stack = stacks_->find({chunk.x, chunk.z});
+  return stack != stacks_->end() ? &(*stack->second)[chunk.y] : nullptr;
 }
 
 const ChunkTree* Forest::renew(const Terrain& terrain, Int3 chunk) {
@@ -37,7 +55,12 @@ void Forest::forget_absent(const Terrain& terrain) {
 void Forest::changed(const Box& voxels) {
   if (!stacks_) return;
   const auto mark = [&](StackKey key, Page<Entries>& stack) {
-    for_each_cube(key.clip(voxels), chunk_side, [&](Int3 corner, const Box& part) {
+    const Box within = key.clip(voxels);
+    if (within.empty()) return;
+    for (std::size_t level = within.low.y / chunk_side; level < stack->size(); ++level) {
+      if ((*stack)[level].stands) stack.write()[level].stands = false;
+    }
+    for_each_cube(within, chunk_side, [&](Int3 corner, const Box& part) {
       const auto level = static_cast<std::size_t>(corner.y / chunk_side);
       if (level >= stack->size() || (*stack)[level].stale == ChunkTree::all_blocks) return;
       stack.write()[level].stale |= ChunkTree::blocks_meeting(moved(part, Int3{} - corner));

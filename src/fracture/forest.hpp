@@ -14,11 +14,18 @@
 
 namespace corrie {
 
+inline bool is_anchor(const Lump& lump, Int3 chunk) {
+  return lump.bedrock || (chunk.y == 0 && has_face(lump.faces, bottom_face));
+}
+
 class Forest {
  public:
   // The tree of a chunk, which is counted in chunks and is resident. Null where there is no solid.
   // Good until that chunk next changes.
   const ChunkTree* at(const Terrain& terrain, Int3 chunk);
+  // Whether the chunk is all one lump, as is each under it, down to an anchor. That is remembered,
+  // so an edit does not cost the depth of the ground under it.
+  bool stands(const Terrain& terrain, Int3 chunk);
   void changed(const Box& voxels);
 
   [[nodiscard]] std::size_t memory() const;
@@ -27,6 +34,7 @@ class Forest {
   struct Entry {
     Page<ChunkTree> tree;
     ChunkTree::Blocks stale = ChunkTree::all_blocks;
+    bool stands = false;  // it has been found to
   };
   using Entries = std::vector<Entry>;  // of a stack, from the floor up
   struct KeyHash {
@@ -36,6 +44,7 @@ class Forest {
   };
   using Stacks = std::unordered_map<StackKey, Page<Entries>, KeyHash>;
 
+  [[nodiscard]] const Entry* find(Int3 chunk) const;
   const ChunkTree* renew(const Terrain& terrain, Int3 chunk);
   void forget_absent(const Terrain& terrain);
 
