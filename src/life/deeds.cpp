@@ -125,7 +125,8 @@ class Doer {
 bool aim(const Habitat& habitat, Footing& footing, Placed who, Transit& transit, Order& order) {
   const auto finds = [&](std::optional<Sighting> Perception::*nearest, double range) {
     if (!order.target) {
-      const std::optional<Perception> seen = perceive(habitat, footing, who.entity);
+      const std::optional<Perception> seen =
+          perceive(habitat, footing, who.entity, Attention::aiming);
       if (seen) order.target = ((*seen).*nearest).value_or(Sighting()).entity;
     }
     return faces(habitat, footing, who, transit, order.target, range);

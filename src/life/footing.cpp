@@ -33,7 +33,9 @@ bool Footing::is_ramp(Int3 from, Int3 heading) {
          solid_in(matter(step)) - solid_in(matter(from)) <= full_voxel / 2;
 }
 
-std::optional<Stride> Footing::stride(const Mover& mover, Int3 from, Int3 heading) {
+// Paths and senses spend most of their time in these few reads, so each is inlined.
+[[gnu::flatten]] std::optional<Stride> Footing::stride(const Mover& mover, Int3 from,
+                                                       Int3 heading) {
   const bool diagonal = heading.x != 0 && heading.z != 0;
   if ((diagonal && !simultaneous_) || !inside(from + heading)) return std::nullopt;
 
@@ -76,7 +78,7 @@ bool Footing::in_view(Int3 from, Int3 to) {
 }
 
 // Halves round away from the start on every axis, so no direction is favoured.
-bool Footing::clear_between(Int3 from, Int3 to) {
+[[gnu::flatten]] bool Footing::clear_between(Int3 from, Int3 to) {
   const Int3 line = to - from;
   const int steps = std::max({std::abs(line.x), std::abs(line.y), std::abs(line.z)});
   for (int step = 1; step < steps; ++step) {

@@ -16,57 +16,42 @@ bool has_appetite(const Perception& seen) {
   return seen.hunger >= peckish && seen.energy <= sated;
 }
 
-// The open step that is most nearly that way. The more that it strays, the less the way matters.
-Order step_along(const Perception& seen, Int3 way, double straying, Dice& dice) {
-  Order order = {Deed::rest};
-  const double distance = std::max(length_of({way.x, 0, way.z}), 1.);
-  double best = std::numeric_limits<double>::lowest();
-  for (std::size_t point = 0; point < compass.size(); ++point) {
-    if (!seen.open[point]) continue;
-    const Int3 step = compass[point];
-    const double score = (step.x * way.x + step.z * way.z) / (length_of(step) * distance) +
-                         straying * dice.fraction();
-    if (score <= best) continue;
-    best = score;
-    order = {Deed::step, {step}};
-  }
-  return order;
+Urge go_along(Int3 way, double straying) {
+  return {{Deed::step}, way, straying};
 }
 
-Order go_and(Deed deed, const Sighting& goal, const Perception& seen, Dice& dice) {
-  return goal.in_reach ? Order{deed, {}, goal.entity} : step_along(seen, goal.offset, 0.2, dice);
+Urge go_and(Deed deed, const Sighting& goal) {
+  return goal.in_reach ? Urge{{deed, {}, goal.entity}} : go_along(goal.offset, 0.2);
 }
 
-Order roam(const Perception& seen, Dice& dice) {
-  return step_along(seen, seen.facing, 0.8, dice);
+Urge roam(const Perception& seen) {
+  return go_along(seen.facing, 0.8);
 }
 
-std::optional<Order> flee(const Perception& seen, Dice& dice) {
+std::optional<Urge> flee(const Perception& seen) {
   if (!seen.threat || !takes_flight(seen)) return std::nullopt;
-  return step_along(seen, Int3{} - seen.threat->offset, 0.4, dice);
+  return go_along(Int3{} - seen.threat->offset, 0.4);
 }
 
-std::optional<Order> drink(const Perception& seen, Dice& dice) {
+std::optional<Urge> drink(const Perception& seen) {
   if (seen.water && seen.thirst > (seen.water->in_reach ? would_drink : seeks_water)) {
-    return go_and(Deed::drink, *seen.water, seen, dice);
+    return go_and(Deed::drink, *seen.water);
   }
   if (seen.thirst <= seeks_water || !seen.well) return std::nullopt;
-  return step_along(seen, *seen.well, 0.6, dice);
+  return go_along(*seen.well, 0.6);
 }
 
-std::optional<Order> court(const Perception& seen, Dice& dice) {
+std::optional<Urge> court(const Perception& seen) {
   if (!seen.fertile || seen.crowded) return std::nullopt;
-  if (seen.mate && (seen.needs_mate || seen.mate->in_reach)) {
-    return go_and(Deed::breed, *seen.mate, seen, dice);
-  }
-  return seen.needs_mate ? roam(seen, dice) : Order{Deed::breed};
+  if (seen.mate && (seen.needs_mate || seen.mate->in_reach)) return go_and(Deed::breed, *seen.mate);
+  return seen.needs_mate ? roam(seen) : Urge{{Deed::breed}};
 }
 
-std::optional<Order> feed(const Perception& seen, Dice& dice) {
+std::optional<Urge> feed(const Perception& seen) {
   if (!has_appetite(seen)) return std::nullopt;
-  if (seen.food) return go_and(Deed::eat, *seen.food, seen, dice);
-  if (seen.prey) return go_and(Deed::attack, *seen.prey, seen, dice);
-  return roam(seen, dice);
+  if (seen.food) return go_and(Deed::eat, *seen.food);
+  if (seen.prey) return go_and(Deed::attack, *seen.prey);
+  return roam(seen);
 }
 
 }  // namespace
@@ -76,13 +61,36 @@ Interests interests_of(const Perception& seen) {
   return {has_appetite(seen), seen.thirst > would_drink, seen.thirst > seeks_water};
 }
 
-Order instinct(const Perception& seen, Dice& dice) {
+Urge urge_of(const Perception& seen, Dice& dice) {
   for (const auto behaviour : {flee, drink, court, feed}) {
-    if (const std::optional<Order> order = behaviour(seen, dice)) return *order;
+    if (const std::optional<Urge> urge = behaviour(seen)) return *urge;
   }
   constexpr double restlessness = 0.15;
   const bool wanders = seen.thirst > seeks_water || dice.fraction() < restlessness;
-  return wanders ? roam(seen, dice) : Order{Deed::rest};
+  return wanders ? roam(seen) : Urge{{Deed::rest}};
+}
+
+// The open step that is most nearly that way.
+Order step_for(const Urge& urge, const OpenSteps& open, Dice& dice) {
+  Order order = {Deed::rest};
+  const Int3 way = urge.way;
+  const double distance = std::max(length_of({way.x, 0, way.z}), 1.);
+  double best = std::numeric_limits<double>::lowest();
+  for (std::size_t point = 0; point < compass.size(); ++point) {
+    if (!open[point]) continue;
+    const Int3 step = compass[point];
+    const double score = (step.x * way.x + step.z * way.z) / (length_of(step) * distance) +
+                         urge.straying * dice.fraction();
+    if (score <= best) continue;
+    best = score;
+    order = {Deed::step, {step}};
+  }
+  return order;
+}
+
+Order instinct(const Perception& seen, Dice& dice) {
+  const Urge urge = urge_of(seen, dice);
+  return urge.order.deed == Deed::step ? step_for(urge, seen.open, dice) : urge.order;
 }
 
 }  // namespace corrie

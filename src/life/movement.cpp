@@ -136,10 +136,7 @@ class Planner {
     Order order = std::exchange(intent_->order, {});
     if (order.deed == Deed::none && !intent_->route.empty()) return follow_route();
     if (order.deed == Deed::none && !intent_->driven && self_.sort == Occupant::Sort::creature) {
-      if (const auto seen = perceive(habitat_, footing_, self_.entity, Attention::instinctive)) {
-        Dice dice = habitat_.dice(purpose("instinct"), at_);
-        order = instinct(*seen, dice);
-      }
+      order = follow_instinct();
     }
     const Int3 heading = heading_along(order.direction);
     if (order.deed == Deed::step) {
@@ -158,6 +155,15 @@ class Planner {
           {square << 32 | habitat_.lot(purpose("act"), at_) >> 32, placed(), order});
     }
     return false;
+  }
+
+  Order follow_instinct() {
+    const auto seen = perceive(habitat_, footing_, self_.entity, Attention::instinctive);
+    if (!seen) return {};
+    Dice dice = habitat_.dice(purpose("instinct"), at_);
+    const Urge urge = urge_of(*seen, dice);
+    if (urge.order.deed != Deed::step) return urge.order;
+    return step_for(urge, open_steps(habitat_, footing_, mover_, at_), dice);
   }
 
   void jump(Int3 heading) {

@@ -91,10 +91,19 @@ void look_at_others(const Habitat& habitat, Eyes& eyes, Entity self, FlavourId f
   });
 }
 
+double range_of_sight(const Creature& kind, const Traits& traits, double light) {
+  return kind.sight * std::clamp(traits.sight, 0., Traits::range.max) * (1 + light) / 2;
+}
+
+double share(double part, double whole) {
+  return whole > 0 ? std::clamp(part / whole, 0., 1.) : 1;
+}
+
+}  // namespace
+
 // One search of the patches round it costs less than a look at each of eight voxels.
-std::array<bool, compass.size()> open_steps(const Habitat& habitat, Footing& footing,
-                                            const Mover& mover, Int3 at) {
-  std::array<bool, compass.size()> open{};
+OpenSteps open_steps(const Habitat& habitat, Footing& footing, const Mover& mover, Int3 at) {
+  OpenSteps open{};
   std::array<Int3, compass.size()> ends;
   for (std::size_t point = 0; point < compass.size(); ++point) {
     const std::optional<Stride> stride = footing.stride(mover, at, compass[point]);
@@ -111,16 +120,6 @@ std::array<bool, compass.size()> open_steps(const Habitat& habitat, Footing& foo
   return open;
 }
 
-double range_of_sight(const Creature& kind, const Traits& traits, double light) {
-  return kind.sight * std::clamp(traits.sight, 0., Traits::range.max) * (1 + light) / 2;
-}
-
-double share(double part, double whole) {
-  return whole > 0 ? std::clamp(part / whole, 0., 1.) : 1;
-}
-
-}  // namespace
-
 bool is_in_diet(const Habitat& habitat, const Creature& eater, FlavourId food) {
   for (; food; food = habitat.flavours.base(food)) {
     if (std::ranges::count(eater.eats, food) > 0) return true;
@@ -128,7 +127,7 @@ bool is_in_diet(const Habitat& habitat, const Creature& eater, FlavourId food) {
   return false;
 }
 
-std::int64_t edible(const Habitat& habitat, const Creature& eater, Entity food) {
+[[gnu::flatten]] std::int64_t edible(const Habitat& habitat, const Creature& eater, Entity food) {
   const auto* const tissue = habitat.get<Tissue>(food);
   if (tissue == nullptr) return 0;
   if (const auto* const growth = habitat.get<Growth>(food)) {
@@ -175,11 +174,13 @@ std::optional<Perception> perceive(const Habitat& habitat, Footing& footing, Ent
       .light = habitat.light_at(*at),
       .facing = transit->facing};
   if (vitals->well.y >= 0) seen.well = vitals->well - *at;
-  seen.open = open_steps(habitat, footing, *mover, *at);
+  if (attention == Attention::full) seen.open = open_steps(habitat, footing, *mover, *at);
 
   Eyes eyes(habitat, footing, *at, range_of_sight(*kind, *traits, seen.light));
   look_at_others(habitat, eyes, creature, flavour, seen);
-  const Interests wanted = attention == Attention::full ? Interests() : interests_of(seen);
+  const Interests wanted = attention == Attention::instinctive
+                               ? interests_of(seen)
+                               : Interests{true, attention == Attention::full};
   if (wanted.food) eyes.look_for_plants(*kind, seen.food);
   if (wanted.water_at_hand) eyes.look_for_water(wanted.water_afar ? eyes.reach() : 1, seen.water);
   seen.crowded = seen.kin - (kind->mates ? 1 : 0) >= kind->crowd;

@@ -22,7 +22,25 @@ struct Interests {
 };
 Interests interests_of(const Perception& seen);
 
-enum class Attention : std::uint8_t { full, instinctive };
+// By point of the compass.
+using OpenSteps = decltype(Perception::open);
+OpenSteps open_steps(const Habitat& habitat, Footing& footing, const Mover& mover, Int3 at);
+
+// The two halves of instinct(). Only an urge to take a step needs to know which are open.
+struct Urge {
+  Order order;
+  Int3 way;             // in which it would step
+  double straying = 0;  // the more, the less the way matters
+};
+Urge urge_of(const Perception& seen, Dice& dice);
+Order step_for(const Urge& urge, const OpenSteps& open, Dice& dice);
+
+// Only full attention finds the open steps.
+enum class Attention : std::uint8_t {
+  full,
+  instinctive,  // to its interests
+  aiming        // to all but water
+};
 
 // Nothing unless it is a creature on the grid. It reads no transit but the creature's own.
 std::optional<Perception> perceive(const Habitat& habitat, Footing& footing, Entity creature,
