@@ -11,13 +11,19 @@ bool hides(const Stratum& cover, const Stratum& run) {
   return !cover.clear || (run.clear && cover.material <= run.material);
 }
 
+// A face, and the columns that it has grown over.
+struct Patch {
+  Stratum face;
+  std::uint8_t x, z, end_x, end_z;
+};
+
 class Faces {
  public:
-  Faces(const Strata& strata, TerrainStyle style, ChunkMesh& chunk)
-      : strata_(strata), chunk_(chunk), under_surface_(style == TerrainStyle::smooth) {}
+  Faces(const Strata& strata, TerrainStyle style)
+      : strata_(strata), under_surface_(style == TerrainStyle::smooth) {}
 
   template <int axis, bool positive>
-  void mesh() {
+  [[gnu::flatten]] std::vector<Patch> patches() {
     faces_.clear();
     for (int z = 0; z < chunk_side; ++z) {
       for (int x = 0; x < chunk_side; ++x) {
@@ -31,14 +37,16 @@ class Faces {
       }
     }
     first_.back() = static_cast<std::uint32_t>(faces_.size());
-    if (faces_.empty()) return;
+    std::vector<Patch> grown;
+    grown.reserve(faces_.size());
     for (int column = 0; column < chunk_side * chunk_side; ++column) {
       for (std::uint32_t at = first_[column]; at < first_[column + 1]; ++at) {
         if (faces_[at].material != material::air) {
-          grow<axis, positive>(faces_[at], column % chunk_side, column / chunk_side);
+          grown.push_back(grow<axis>(faces_[at], column % chunk_side, column / chunk_side));
         }
       }
     }
+    return grown;
   }
 
  private:
@@ -93,24 +101,46 @@ class Faces {
     return true;
   }
 
-  template <int axis, bool positive>
-  void grow(const Stratum& face, int x, int z) {
+  template <int axis>
+  Patch grow(const Stratum& face, int x, int z) {
     int end_x = x + 1, end_z = z + 1;
     while (axis != 0 && end_x < chunk_side && take(face, end_x, end_x + 1, z)) ++end_x;
     while (axis != 2 && end_z < chunk_side && take(face, x, end_x, end_z)) ++end_z;
-    std::array low = {static_cast<float>(x), face.low, static_cast<float>(z)};
-    const std::array high = {static_cast<float>(end_x), face.high, static_cast<float>(end_z)};
-    if (positive) low[axis] = high[axis];
-    add_rectangle<axis, positive>(face.clear ? chunk_.clear : chunk_.opaque, low, high,
-                                  face.material);
+    const auto byte = [](int value) { return static_cast<std::uint8_t>(value); };
+    return {face, byte(x), byte(z), byte(end_x), byte(end_z)};
   }
 
   const Strata& strata_;
-  ChunkMesh& chunk_;
   bool under_surface_;
   std::vector<Stratum> faces_;
   std::array<std::uint32_t, chunk_side * chunk_side + 1> first_{};
 };
+
+// Makes a mesh longer by so many rectangles, and returns where their corners are to be written.
+// To grow it a rectangle at a time would take as long as all the rest.
+VoxelVertex* extend(TriangleMesh<VoxelVertex>& mesh, std::size_t rectangles) {
+  const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
+  mesh.vertices.resize(first + 4 * rectangles);
+  mesh.indices.resize(mesh.indices.size() + 6 * rectangles);
+  auto index = mesh.indices.end() - static_cast<std::ptrdiff_t>(6 * rectangles);
+  for (std::uint32_t corner = first; corner < mesh.vertices.size(); corner += 4) {
+    index = std::ranges::copy(quad_from(corner), index).out;
+  }
+  return mesh.vertices.data() + first;
+}
+
+template <int axis, bool positive>
+[[gnu::flatten]] void draw(std::span<const Patch> patches, VoxelVertex*& opaque,
+                           VoxelVertex*& clear) {
+  for (const auto& [face, x, z, end_x, end_z] : patches) {
+    std::array low = {static_cast<float>(x), face.low, static_cast<float>(z)};
+    const std::array high = {static_cast<float>(end_x), face.high, static_cast<float>(end_z)};
+    if (positive) low[axis] = high[axis];
+    VoxelVertex*& next = face.clear ? clear : opaque;
+    for (const VoxelVertex& corner : rectangle<axis, positive>(low, high, face.material))
+      *next++ = corner;
+  }
+}
 
 bool has_only_ground(const Strata& strata) {
   for (int z = -1; z <= chunk_side; ++z) {
@@ -126,13 +156,23 @@ bool has_only_ground(const Strata& strata) {
 
 void mesh_blocks(const Strata& strata, TerrainStyle style, ChunkMesh& chunk) {
   if (style == TerrainStyle::smooth && has_only_ground(strata)) return;
-  Faces faces(strata, style, chunk);
-  faces.mesh<1, true>();
-  faces.mesh<0, true>();
-  faces.mesh<0, false>();
-  faces.mesh<2, true>();
-  faces.mesh<2, false>();
-  faces.mesh<1, false>();
+  Faces faces(strata, style);
+  const std::array ways = {faces.patches<1, true>(),  faces.patches<0, true>(),
+                           faces.patches<0, false>(), faces.patches<2, true>(),
+                           faces.patches<2, false>(), faces.patches<1, false>()};
+  std::size_t all = 0, see_through = 0;
+  for (const std::vector<Patch>& way : ways) {
+    all += way.size();
+    see_through += std::ranges::count_if(way, [](const Patch& patch) { return patch.face.clear; });
+  }
+  VoxelVertex* opaque = extend(chunk.opaque, all - see_through);
+  VoxelVertex* clear = extend(chunk.clear, see_through);
+  draw<1, true>(ways[0], opaque, clear);
+  draw<0, true>(ways[1], opaque, clear);
+  draw<0, false>(ways[2], opaque, clear);
+  draw<2, true>(ways[3], opaque, clear);
+  draw<2, false>(ways[4], opaque, clear);
+  draw<1, false>(ways[5], opaque, clear);
 }
 
 }  // namespace corrie::mesh

@@ -89,12 +89,16 @@ GeometryPtr share(TriangleMesh<Vertex> mesh) {
                                                    sizeof(Vertex), kept->indices, bounds, kept});
 }
 
-// Two triangles, of the last four vertices.
+// Two triangles, of four vertices in a row.
+constexpr std::array<std::uint32_t, 6> quad_from(std::uint32_t first) {
+  return {first, first + 1, first + 2, first, first + 2, first + 3};
+}
+
+// Those of the last four.
 template <class Vertex>
 void close_quad(TriangleMesh<Vertex>& mesh) {
-  const auto first = static_cast<std::uint32_t>(mesh.vertices.size() - 4);
-  mesh.indices.insert(mesh.indices.end(),
-                      {first, first + 1, first + 2, first, first + 2, first + 3});
+  const std::array indices = quad_from(static_cast<std::uint32_t>(mesh.vertices.size() - 4));
+  mesh.indices.insert(mesh.indices.end(), indices.begin(), indices.end());
 }
 
 // A vector of length 1, in signed integers that use all their range.

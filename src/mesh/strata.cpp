@@ -38,7 +38,7 @@ Strata::Strata(const Terrain& terrain, StackKey key)
                 [&](Int3 /*low*/, const Box& square) { read_square(terrain, corner, square); });
 }
 
-void Strata::read_square(const Terrain& terrain, Int3 corner, const Box& square) {
+[[gnu::flatten]] void Strata::read_square(const Terrain& terrain, Int3 corner, const Box& square) {
   const Stack* const stack = terrain.matter().stack(StackKey::of(square.low));
   if (stack == nullptr) return;
   std::vector<Slab> slabs;

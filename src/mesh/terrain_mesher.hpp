@@ -33,8 +33,8 @@ constexpr std::uint16_t outward(int x, int y, int z) {
 
 // The rectangle from `low` to `high`, which are equal along the axis that it faces.
 template <int axis, bool positive>
-void add_rectangle(TriangleMesh<VoxelVertex>& mesh, const std::array<float, 3>& low,
-                   const std::array<float, 3>& high, MaterialId material) {
+std::array<VoxelVertex, 4> rectangle(const std::array<float, 3>& low,
+                                     const std::array<float, 3>& high, MaterialId material) {
   constexpr int u = (axis + (positive ? 1 : 2)) % 3, v = (axis + (positive ? 2 : 1)) % 3;
   const auto corner = [&](bool far_u, bool far_v) {
     VoxelVertex vertex = {.position = low, .material = material};
@@ -47,8 +47,14 @@ void add_rectangle(TriangleMesh<VoxelVertex>& mesh, const std::array<float, 3>& 
     vertex.outward = outward(way[0], way[1], way[2]);
     return vertex;
   };
-  mesh.vertices.insert(mesh.vertices.end(), {corner(false, false), corner(true, false),
-                                             corner(true, true), corner(false, true)});
+  return {corner(false, false), corner(true, false), corner(true, true), corner(false, true)};
+}
+
+template <int axis, bool positive>
+void add_rectangle(TriangleMesh<VoxelVertex>& mesh, const std::array<float, 3>& low,
+                   const std::array<float, 3>& high, MaterialId material) {
+  const std::array corners = rectangle<axis, positive>(low, high, material);
+  mesh.vertices.insert(mesh.vertices.end(), corners.begin(), corners.end());
   close_quad(mesh);
 }
 
