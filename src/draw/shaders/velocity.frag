@@ -13,7 +13,7 @@ void main() {
   float roughness = gloss.y;
   if (has(is_water)) {
     if (colour.a < 0.45) discard;
-    n = rippled(n, ripples(from_eye, detail.xy) * (1 - detail.w), detail.xy);
+    n = rippled(n, ripples(from_eye, drift_in(detail.xy)) * (1 - detail.w), detail.xy);
     f0 = vec3(0.03);
   } else if (!has(is_ground)) {
     const vec2 kind = metallic_roughness();
