@@ -1,0 +1,129 @@
+// The command line, and the three ways to have a seat: alone, as the host, or as the guest.
+#include <charconv>
+#include <iostream>
+#include <random>
+#include <thread>
+
+#include "village.hpp"
+
+namespace village {
+namespace {
+
+constexpr const char* usage = R"(village [TERRAIN | SAVE.corrie] [OPTION VALUE]...
+  --save FILE.corrie   where F5 saves (default: village.corrie); with --ticks, it saves at the end
+  --host PORT          lets a second player in, from this machine or as --address IP allows
+  --join URL           is that player, with the --token TOKEN that the host was shown
+  --auto CHORES        plays by itself: any of dam,water,blast
+  --ticks N            has no window, and prints a report after N ticks, or when the game is over
+  --trace FILE.json    writes a profile that Perfetto opens
+)";
+using Options = std::map<std::string, std::string>;  // the source is under ""
+
+template <class T>
+T number(const Options& options, const std::string& name) {
+  const std::string& text = options.at(name);
+  T value = 0;
+  const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (fault != std::errc() || *end != 0) throw Error(name + " cannot be \"" + text + '"');
+  return value;
+}
+
+Value report(const World& world) {
+  Value all = {{"tick", world.tick()}, {"hash", std::to_string(world.hash())}};
+  if (const Village* const village = village_in(world)) {
+    all["fate"] = choices(Fate())[static_cast<std::size_t>(village->fate)];
+    all["houses"] = village->houses;
+    all["rabbits"] = village->rabbits;
+    all["gaps_in_dam"] = gaps_in_dam(world, narrows).size();
+  }
+  for (const RealmId id : world.realms("home")) {
+    const RealmView home = world.realm(id);
+    all[home.state() == RealmState::dormant ? "asleep" : "awake"][home.name()] = home.tick();
+  }
+  return all;
+}
+
+void play(const Seat& seat, Options& options) {
+  const bool saves = options.contains("--save");
+  if (!options.contains("--join")) options.emplace("--save", "village.corrie");
+  if (!options.contains("--ticks"))
+    return play_in_window(seat, options["--save"], options["--auto"]);
+  const World* world = &seat.advance(0);
+  const std::uint64_t end = world->tick() + number<std::uint32_t>(options, "--ticks");
+  const auto over = [&] {
+    return village_in(*world) != nullptr && village_in(*world)->fate != Fate::playing;
+  };
+  for (; world->tick() < end && !over(); world = &seat.advance(1)) {
+    if (!options["--auto"].empty()) autopilot(*world, seat, options["--auto"]);
+  }
+  if (saves) save_world(*world, options["--save"]);
+  std::cout << to_json(report(*world)) << '\n';
+}
+
+void join(Options& options) {
+  if (options.contains("--save") || options.contains("--trace"))
+    throw Error("only the host can save or trace");
+  Client client(options["--join"], {.token = options["--token"], .schema = village_schema()});
+  const auto advance = [&](std::uint64_t /*ticks*/) -> const World& {
+    client.update(options.contains("--ticks") ? 0.05 : 0);
+    if (!client.connected() && options.contains("--ticks")) throw Error("the host has gone");
+    return client.world();
+  };
+  const auto give = [&](const Action& action) {
+    std::holds_alternative<Set>(action) ? client.post({{action}}) : void(client.apply({{action}}));
+  };
+  play({advance, give, client.entity()}, options);
+}
+
+void host(World world, Entity me, Options& options) {
+  carter_named(world, "guest");
+  std::random_device dice;
+  std::string token;
+  while (token.size() < 20) token += static_cast<char>('a' + dice() % 26);
+  Server server(std::move(world),
+                {.address = options.emplace("--address", "127.0.0.1").first->second,
+                 .port = number<std::uint16_t>(options, "--host"),
+                 .tokens = {{token, Permission::play, "guest"}},
+                 .players = {.commands = {"build", "blast", "use", "recover"}}});
+  std::cerr << "To join: village --join " << server.url() << " --token " << token << '\n';
+  std::shared_ptr<const World> shown;
+  const auto advance = [&](std::uint64_t ticks) -> const World& {
+    if (ticks > 0) std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    return *(shown = server.world());
+  };
+  play({advance, [&](const Action& action) { server.apply({{action}}); }, me}, options);
+}
+
+void run(Options options, const std::filesystem::path& scene) {
+  if (options.contains("--join")) return join(options);
+  World world = open_game(options[""], scene);
+  const Entity me = carter_named(world, "host");
+  std::optional<Trace> trace;
+  if (options.contains("--trace")) trace.emplace(options["--trace"]).follow(world);
+  const auto advance = [&](std::uint64_t ticks) -> const World& {
+    return world.step(ticks), world;
+  };
+  const Seat alone = {advance, [&](const Action& action) { world.apply(action); }, me, true};
+  options.contains("--host") ? host(world, me, options) : play(alone, options);
+  if (trace) trace->finish();
+}
+
+}  // namespace
+}  // namespace village
+
+int main(int count, char** words) try {
+  village::Options options;
+  for (int at = 1; at < count; ++at) {
+    const std::string name = words[at][0] == '-' ? words[at++] : "";
+    const bool known =
+        name.empty() || std::string_view(village::usage).find(' ' + name + ' ') != name.npos;
+    if (known && at < count && options.emplace(name, words[at]).second) continue;
+    (name == "--help" ? std::cout : std::cerr) << village::usage;
+    return name == "--help" ? 0 : 2;
+  }
+  village::run(options,
+               std::filesystem::canonical("/proc/self/exe").parent_path() / "village.toml");
+} catch (const std::exception& error) {
+  std::cerr << "error: " << error.what() << '\n';
+  return 1;
+}
