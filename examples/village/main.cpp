@@ -83,7 +83,7 @@ void host(World world, Entity me, Options& options) {
   Server server(std::move(world),
                 {.address = options.emplace("--address", "127.0.0.1").first->second,
                  .port = number<std::uint16_t>(options, "--host"),
-                 .tokens = {{token, Permission::play, "guest"}},
+                 .tokens = {{token, AccessRole::play, "guest"}},
                  .players = {.commands = {"build", "blast", "use", "recover"}}});
   std::cerr << "To join: village --join " << server.url() << " --token " << token << '\n';
   std::shared_ptr<const World> shown;
