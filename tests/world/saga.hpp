@@ -78,7 +78,7 @@ class Saga {
 
   // Gives the commands of the coming tick.
   void prompt(World& world) const {
-    if ((world.tick() + 1) % (era * options_.calm) == 0) renew(world);
+    if ((world.tick() + 1) % era == 0) renew(world);
     Whims whims(seed_, world.tick(), options_.size);
     // Commands before the first tick would be part of the world as built, to which it rewinds.
     if (world.tick() == 0 || whims.below(options_.calm) != 0) return;

@@ -268,7 +268,7 @@ class Soak : public testing::Test {
   std::uint64_t ticks_ = setting("CORRIE_SOAK_TICKS", short_run);
   std::uint64_t seed_ = setting("CORRIE_SOAK_SEED", 1);
   // Ticks that follow commands cost the most, so a very long run gives them less often.
-  int calm_ = static_cast<int>(std::clamp<std::uint64_t>(ticks_ / 60'000, 1, 16));
+  int calm_ = static_cast<int>(std::clamp<std::uint64_t>(ticks_ / 100'000, 1, 8));
   Saga saga_{seed_, {.size = {40, 18, 14}, .streams = true, .calm = calm_}};
   World world_ = saga_.begin();
   fs::path folder_ = fs::path(testing::TempDir()) / ("corrie-soak-" + std::to_string(::getpid()));
