@@ -221,4 +221,4 @@ def test_options_past_a_limit(refusal):
     assert "4096" in refusal("query", "basin.toml", "--where", "id > 1 or " * 500 + "true")
     assert "nest" in refusal("query", "basin.toml", "--where", "(" * 65 + "true" + ")" * 65)
     assert "too many parts" in refusal("run", "basin.toml", "--set", "a." * 64 + "a=1")
-    assert "7680" in refusal("render", "basin.toml", "--out", "a.png", "--size", "8000x8000")
+    assert "33177600" in refusal("render", "basin.toml", "--out", "a.png", "--size", "8000x8000")
