@@ -20,8 +20,13 @@ Flora::Flora(const LifeColumns& columns, const Terrain& terrain, std::vector<Ent
 
 const Flora::Rooted* Flora::find(Int3 at) const {
   const std::span<const Rooted> near = patch(at);
-  const auto found = std::ranges::lower_bound(near, at, {}, &Rooted::at);
-  return found != near.end() && found->at == at ? &*found : nullptr;
+  // Plants lie evenly, so this begins near its mark, and touches less memory than a bisection.
+  auto next = near.begin() + std::ssize(near) * (at.x & (side - 1)) / side;
+  while (next != near.begin() && next[-1].at.x >= at.x) --next;
+  for (; next != near.end() && next->at.x <= at.x; ++next) {
+    if (next->at == at) return &*next;
+  }
+  return nullptr;
 }
 
 void Flora::set(Int3 at, Entity entity) {

@@ -84,10 +84,30 @@ bool cross_border(const FlowStep& step, Side side, Liquid& liquid, Parcel& left)
   return true;
 }
 
+struct Stretch {
+  int begin, end;  // columns; the first is at a whole vector
+};
+
+// Outside it no column holds water or borders one that does, and no pipe has a flux to lose.
+Stretch wet_stretch(const Layout& layout, const Liquid& liquid) {
+  const auto is_dry = [&](int at) HWY_ATTR {
+    const Ints depth = hn::Sub(load(&liquid.level[at]), load(&liquid.floor[at]));
+    const Ints flux = hn::Or(load(&liquid.flux[Layout::east_pipes + at]),
+                             load(&liquid.flux[layout.south_pipes() + at]));
+    return !any(hn::Or(depth, flux));
+  };
+  int first = 0;
+  while (first < layout.columns() && is_dry(first)) first += lanes();
+  if (first >= layout.columns()) return {0, 0};
+  int last = (layout.columns() - 1) / lanes() * lanes();
+  while (is_dry(last)) last -= lanes();
+  return {std::max(first - chunk_side, 0), std::min(last + lanes() + chunk_side, layout.columns())};
+}
+
 template <bool warm>
 bool flow(const FlowStep& step, Liquid& liquid, std::array<Parcel, 4>& left) {
   const int width = step.layout.width;
-  const int columns = step.layout.columns();
+  const auto [begin, end] = wet_stretch(step.layout, liquid);
   const Units* floor = liquid.floor.data();
   Units* level = liquid.level.data();
   Units* deepest = liquid.deepest.data();
@@ -101,8 +121,9 @@ bool flow(const FlowStep& step, Liquid& liquid, std::array<Parcel, 4>& left) {
   float* heat_east = &carried[0][chunk_side];
   float* heat_south = &carried[1][chunk_side];
   if constexpr (warm) {
-    for (auto& heat : carried) std::fill_n(heat.begin(), chunk_side, 0.F);
-    for (int at = 0, end = step.layout.first_roofed(); at < end; at += lanes()) {
+    for (auto& heat : carried) std::fill_n(heat.begin() + begin, chunk_side, 0.F);
+    const int reach = std::min(end + width + lanes(), step.layout.first_roofed());
+    for (int at = begin; at < reach; at += lanes()) {
       const Ints volume = hn::Max(hn::Sub(load(level + at), load(floor + at)), all(1));
       store(hn::Div(load(stored + at), to_floats(volume)), &warmth[at]);
     }
@@ -110,29 +131,29 @@ bool flow(const FlowStep& step, Liquid& liquid, std::array<Parcel, 4>& left) {
 
   const Spans spans{floor, level, liquid.drag.data(), warmth.data()};
   const Ints brim = all(step.brim);
-  for (int at = 0; at < columns; at += lanes()) {
+  for (int at = begin; at < end; at += lanes()) {
     const Ints depth = hn::Sub(load(level + at), load(floor + at));
     store(hn::Max(load(deepest + at), depth), deepest + at);
     pump<warm>(spans, at, spans, at + 1, brim, east + at, heat_east + at);
   }
-  for (int at = 0; at < columns; at += lanes()) {
+  for (int at = begin; at < end; at += lanes()) {
     pump<warm>(spans, at, spans, at + width, brim, south + at, heat_south + at);
   }
   // Running straight over the rows joined the end of each to the start of the next.
-  for (int last = width - 1; last < columns; last += width) {
+  for (int last = width - 1; last < step.layout.columns(); last += width) {
     east[last] = 0;
     heat_east[last] = 0;
   }
 
   Ints moved = all(0);
-  for (int at = 0; at < columns; at += lanes()) {
+  for (int at = begin; at < end; at += lanes()) {
     const Ints out = hn::Add(load(east + at), load(south + at));
     const Ints in = hn::Add(load(east + at - 1), load(south + at - width));
     store(hn::Add(load(level + at), hn::Sub(in, out)), level + at);
     moved = hn::Or(moved, hn::Or(load(east + at), load(south + at)));
   }
   if constexpr (warm) {
-    for (int at = 0; at < columns; at += wide_lanes()) {
+    for (int at = begin; at < end; at += wide_lanes()) {
       add_to(stored + at, hn::Add(net_energy(heat_east + at - 1, heat_east + at),
                                   net_energy(heat_south + at - width, heat_south + at)));
     }

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "voxel/grid.hpp"
 #include "water/pipes.hpp"
 
 namespace corrie {
@@ -79,20 +80,24 @@ CellMask dry_voxels(const Tile& tile, int node, Int3 corner) {
 void view_nodes(const Window<Units>& window, WaterLayer layer) {
   const Tile& tile = window.tile;
   const AirShape& shape = *tile.shape;
-  for (int node = 0; node < shape.nodes(); ++node) {
+  const auto view = [&](int node, Int3 corner) {
     const Units cloud = tile.air->cloud[node];
     const Units gas = layer == WaterLayer::vapour ? tile.air->vapour[node] : 0;
-    if (cloud + gas == 0) continue;
-    const Int3 corner = shape.corner(shape.cell_of(node));
-    const Int3 low = corner + Int3{tile.x, 0, tile.z};
-    if (window.box.clipped({low, low + Int3{cell_side, cell_side, cell_side}}).empty()) continue;
+    if (cloud + gas == 0) return;
+
     CellMask rest = dry_voxels(tile, node, corner);
     const int voxels = std::popcount(rest);
     for (int place = 0; rest != 0; rest &= rest - 1, ++place) {
       window.add(corner + voxel_of(std::countr_zero(rest)),
                  (cloud + place) / voxels + (gas + place) / voxels);
     }
-  }
+  };
+  const Int3 origin = {tile.x, 0, tile.z};
+  const Box part = Box{window.box.low - origin, window.box.high - origin}.clipped(
+      {{}, {tile.width, shape.height * cell_side, tile.depth}});
+  for_each_cube(part, cell_side, [&](Int3 corner, const Box& /*within*/) {
+    shape.for_each_node(shape.cell_at(corner), [&](int node) { view(node, corner); });
+  });
 }
 
 // In units of depth.

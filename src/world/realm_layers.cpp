@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <map>
 #include <type_traits>
@@ -85,7 +86,11 @@ std::map<Int3, double> tissue_in(const RealmView& realm, const Entities& entitie
                                  const Terrain& terrain, Layer which, const Box& box) {
   std::map<Int3, double> found;
   if (which != Layer::biomass || store_of(entities).walks != 0) return found;
-  realm.query().each([&](const Position& position, const Tissue& tissue) {
+  // One comparison, with a voxel to spare, rules out nearly all of them from a small box.
+  const double middle = (box.low.x + box.high.x) / 2. * terrain.voxel_size();
+  const double reach = (box.size().x / 2. + 1) * terrain.voxel_size();
+  realm.query().each([&, middle, reach](const Position& position, const Tissue& tissue) {
+    if (std::abs(position.x - middle) > reach) return;
     const std::optional<Int3> at = voxel_within(terrain, position);
     if (at && box.contains(*at)) found[*at] += static_cast<double>(tissue.biomass);
   });

@@ -28,6 +28,26 @@ TEST(StageTimes, ASlowSystemIsBookedToSystemsAndTheStagesAddUpToTheSummary) {
   EXPECT_DOUBLE_EQ(all, world.summary().seconds);
 }
 
+TEST(Voxel, ReadAloneItIsWhatTheWholeLayersShow) {
+  World world({.size = Int3{37, 10, 6}, .voxel_size = 2});
+  world.apply(Fill{{{0, 0, 0}, {37, 1, 6}}, "soil"});
+  world.apply(Fill{{{33, 0, 0}, {34, 10, 6}}, "rock"});  // it divides cells of air
+  world.apply(Humidify{{{2, 1, 0}, {37, 9, 5}}, 500});
+  world.apply(CreateFlavour{"grass", {{"plant", Value::table()}}});
+  world.apply(Scatter{"grass", 40});
+  world.step(8);
+  for (const auto& [layer, field] : {std::pair{Layer::vapour, &Voxel::vapour},
+                                     {Layer::cloud, &Voxel::cloud},
+                                     {Layer::biomass, &Voxel::biomass}}) {
+    const auto whole = world.layer(layer, world.bounds());
+    EXPECT_GT(std::ranges::max(whole.values()), 0) << name_of(layer);
+    for (int index = 0; index < 37 * 10 * 6; ++index) {
+      const Int3 at = {index / 60, index / 6 % 10, index % 6};
+      ASSERT_EQ(world.voxel(at).*field, whole[at]) << name_of(layer) << index;
+    }
+  }
+}
+
 TEST(RecentEvents, AreThoseThatATypedReaderSeesAndOnlyInTheirOwnRealm) {
   World world;
   const RealmId cellar = world.open_realm({.name = "cellar"});
