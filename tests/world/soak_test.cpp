@@ -98,13 +98,14 @@ class Soak : public testing::Test {
       // The world has gone on, and so has a twin, from the pages that they shared with this.
       EXPECT_EQ(through_bytes(start).hash(), hashes_.front()) << "a fork has changed";
       while (world_.tick() < std::min(start.tick() + period, ticks_) && !HasFailure()) {
-        saga_.play(world_, 1);
+        annals_.is_complete() ? saga_.play(world_, 1) : play_watched();
         if (world_.tick() % trial_ticks == 0) check_ledgers(world_);
       }
       note_memory();
     }
-    if (!HasFailure()) check_coverage();
-    if (!HasFailure()) check_memory();
+    if (HasFailure()) return;
+    check_coverage();
+    check_memory();
   }
 
  private:
@@ -113,16 +114,20 @@ class Soak : public testing::Test {
     return world_.tick() >= (annals_.is_complete() ? ticks_ : std::max(ticks_, 10 * short_run));
   }
 
+  void play_watched() {
+    const World before = world_.fork();
+    saga_.play(world_, 1);
+    annals_.compare(before, world_);
+    annals_.note("the log forgot its past", world_.earliest_tick() > before.earliest_tick());
+  }
+
   // Plays the ticks of a trial first, and notes what the twin must do.
   void lead() {
     hashes_ = {world_.hash()};
     for (std::uint64_t tick = 0; tick < trial_ticks && !HasFailure(); ++tick) {
-      const World before = world_.fork();
-      saga_.play(world_, 1);
+      play_watched();
       hashes_.push_back(world_.hash());
       check_ledgers(world_);
-      annals_.compare(before, world_);
-      annals_.note("the log forgot its past", world_.earliest_tick() > before.earliest_tick());
     }
   }
 
