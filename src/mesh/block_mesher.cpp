@@ -1,6 +1,7 @@
 // Greedy meshing from runs. For each of the six ways that a face may look, the bare parts of every
 // column are listed, and then each grows over as many of its neighbours as are just like it.
 #include <algorithm>
+#include <utility>
 
 #include "mesh/terrain_mesher.hpp"
 
@@ -9,6 +10,11 @@ namespace {
 
 bool hides(const Stratum& cover, const Stratum& run) {
   return !cover.clear || (run.clear && cover.material <= run.material);
+}
+
+// Most columns are opaque from the floor to the top, and have nothing above that.
+bool is_plain(const Strata& strata, const Strata::Column& column) {
+  return column.count == 0 || strata.runs(column).back().high == column.sealed;
 }
 
 // A face, and the columns that it has grown over.
@@ -24,34 +30,39 @@ class Faces {
 
   template <int axis, bool positive>
   [[gnu::flatten]] std::vector<Patch> patches() {
-    faces_.clear();
-    for (int z = 0; z < chunk_side; ++z) {
-      for (int x = 0; x < chunk_side; ++x) {
+    faces_.reserve(2 * first_.size());
+    for (std::uint8_t z = 0; z < chunk_side; ++z) {
+      for (std::uint8_t x = 0; x < chunk_side; ++x) {
         first_[z * chunk_side + x] = static_cast<std::uint32_t>(faces_.size());
+        const auto add = [&](float low, float high, const Stratum& run) {
+          Patch& patch = faces_.emplace_back();
+          patch.face = {low, high, run.material, run.clear};
+          patch.x = x;
+          patch.z = z;
+        };
         if constexpr (axis == 1) {
-          list_ends(strata_.column(x, z), positive);
+          list_ends(strata_.column(x, z), positive, add);
         } else {
           const int step = positive ? 1 : -1;
-          list_sides(strata_.column(x, z), axis == 0 ? x + step : x, axis == 2 ? z + step : z);
+          list_sides(strata_.column(x, z),
+                     strata_.column(axis == 0 ? x + step : x, axis == 2 ? z + step : z), add);
         }
       }
     }
     first_.back() = static_cast<std::uint32_t>(faces_.size());
-    std::vector<Patch> grown;
-    grown.reserve(faces_.size());
-    for (int column = 0; column < chunk_side * chunk_side; ++column) {
-      for (std::uint32_t at = first_[column]; at < first_[column + 1]; ++at) {
-        if (faces_[at].material != material::air) {
-          grown.push_back(grow<axis>(faces_[at], column % chunk_side, column / chunk_side));
-        }
-      }
+    const auto is_taken = [](const Patch& patch) { return patch.face.material == material::air; };
+    for (Patch& patch : faces_) {
+      if (!is_taken(patch)) grow<axis>(patch);
     }
-    return grown;
+    std::erase_if(faces_, is_taken);
+    return std::exchange(faces_, {});
   }
 
  private:
-  void list_ends(const Strata::Column& column, bool tops) {
-    const std::span runs = strata_.runs(column);
+  template <class Add>
+  void list_ends(const Strata::Column& column, bool tops, const Add& add) const {
+    std::span runs = strata_.runs(column);
+    if (!runs.empty() && is_plain(strata_, column)) runs = tops ? runs.last(1) : runs.first(1);
     for (std::size_t at = 0; at < runs.size(); ++at) {
       const Stratum& run = runs[at];
       const float height = tops ? run.high : run.low;
@@ -60,31 +71,34 @@ class Faces {
       if (const std::size_t next = tops ? at + 1 : at - 1; next < runs.size()) {
         if ((tops ? runs[next].low : runs[next].high) == height && hides(runs[next], run)) continue;
       }
-      faces_.push_back({height, height, run.material, run.clear});
+      add(height, height, run);
     }
   }
 
-  void list_sides(const Strata::Column& column, int x, int z) {
-    const Strata::Column& beside = strata_.column(x, z);
+  template <class Add>
+  void list_sides(const Strata::Column& column, const Strata::Column& beside,
+                  const Add& add) const {
     const std::span runs = strata_.runs(column);
+    const std::span covers =
+        strata_.runs(beside).first(is_plain(strata_, beside) ? 0 : beside.count);
     for (auto run = runs.rbegin(); run != runs.rend() && run->high > beside.sealed; ++run) {
       const float high =
           under_surface_ && !run->clear ? std::min(run->high, beside.top) : run->high;
       float low = std::max(run->low, beside.sealed);
-      for (const Stratum& cover : strata_.runs(beside)) {
+      for (const Stratum& cover : covers) {
         if (cover.high <= low || !hides(cover, *run)) continue;
         if (cover.low >= high) break;
-        if (cover.low > low) faces_.push_back({low, cover.low, run->material, run->clear});
+        if (cover.low > low) add(low, cover.low, *run);
         low = cover.high;
       }
-      if (low < high) faces_.push_back({low, high, run->material, run->clear});
+      if (low < high) add(low, high, *run);
     }
   }
 
   Stratum* find(const Stratum& like, int x, int z) {
     const int column = z * chunk_side + x;
     for (std::uint32_t at = first_[column]; at < first_[column + 1]; ++at) {
-      Stratum& face = faces_[at];
+      Stratum& face = faces_[at].face;
       if (face.high == like.high && face.low == like.low && face.material == like.material) {
         return &face;
       }
@@ -102,17 +116,19 @@ class Faces {
   }
 
   template <int axis>
-  Patch grow(const Stratum& face, int x, int z) {
+  void grow(Patch& patch) {
+    const Stratum& face = patch.face;
+    const int x = patch.x, z = patch.z;
     int end_x = x + 1, end_z = z + 1;
     while (axis != 0 && end_x < chunk_side && take(face, end_x, end_x + 1, z)) ++end_x;
     while (axis != 2 && end_z < chunk_side && take(face, x, end_x, end_z)) ++end_z;
-    const auto byte = [](int value) { return static_cast<std::uint8_t>(value); };
-    return {face, byte(x), byte(z), byte(end_x), byte(end_z)};
+    patch.end_x = static_cast<std::uint8_t>(end_x);
+    patch.end_z = static_cast<std::uint8_t>(end_z);
   }
 
   const Strata& strata_;
   bool under_surface_;
-  std::vector<Stratum> faces_;
+  std::vector<Patch> faces_;
   std::array<std::uint32_t, chunk_side * chunk_side + 1> first_{};
 };
 
@@ -122,9 +138,9 @@ VoxelVertex* extend(TriangleMesh<VoxelVertex>& mesh, std::size_t rectangles) {
   const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
   mesh.vertices.resize(first + 4 * rectangles);
   mesh.indices.resize(mesh.indices.size() + 6 * rectangles);
-  auto index = mesh.indices.end() - static_cast<std::ptrdiff_t>(6 * rectangles);
-  for (std::uint32_t corner = first; corner < mesh.vertices.size(); corner += 4) {
-    index = std::ranges::copy(quad_from(corner), index).out;
+  std::uint32_t* index = mesh.indices.data() + mesh.indices.size() - 6 * rectangles;
+  for (std::uint32_t corner = first; corner < first + 4 * rectangles; corner += 4) {
+    for (const std::uint32_t offset : quad_from(0)) *index++ = corner + offset;
   }
   return mesh.vertices.data() + first;
 }
@@ -137,16 +153,14 @@ template <int axis, bool positive>
     const std::array high = {static_cast<float>(end_x), face.high, static_cast<float>(end_z)};
     if (positive) low[axis] = high[axis];
     VoxelVertex*& next = face.clear ? clear : opaque;
-    for (const VoxelVertex& corner : rectangle<axis, positive>(low, high, face.material))
-      *next++ = corner;
+    write_rectangle<axis, positive>(std::exchange(next, next + 4), low, high, face.material);
   }
 }
 
 bool has_only_ground(const Strata& strata) {
   for (int z = -1; z <= chunk_side; ++z) {
     for (int x = -1; x <= chunk_side; ++x) {
-      const Strata::Column& column = strata.column(x, z);
-      if (column.count > 0 && strata.runs(column).back().high != column.sealed) return false;
+      if (!is_plain(strata, strata.column(x, z))) return false;
     }
   }
   return true;

@@ -1,6 +1,7 @@
 #include "mesh/strata.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "voxel/matter.hpp"
@@ -26,6 +27,14 @@ void read_slabs(const Stack& stack, Int3 at, std::vector<Slab>& slabs) {
   }
 }
 
+// Read column by column, its words would miss the cache one after another.
+void fetch_ahead(const Block& block, const Box& square) {
+  if (block.uniform()) return;
+  for (int x = square.low.x; x < square.high.x; ++x) {
+    for (int y = 0; y < block_side; y += 2) __builtin_prefetch(block.words + word_index({x, y, 0}));
+  }
+}
+
 }  // namespace
 
 Strata::Strata(const Terrain& terrain, StackKey key)
@@ -44,20 +53,22 @@ Strata::Strata(const Terrain& terrain, StackKey key)
   std::vector<Slab> slabs;
   slabs.reserve(stack->height() / block_side);
   read_slabs(*stack, square.low, slabs);
+  for (const Slab& slab : slabs) fetch_ahead(slab.block, square);
 
   Word held = 0;  // the voxels from `since` up are all this
   int since = 0;
   const auto change_to = [&](Word word, int y) {
     const MaterialId id = material_in(held);
+    const bool clear = terrain.materials()[id].clear;
     if (solid_in(held) == full_voxel) {
-      runs_.push_back({static_cast<float>(since), static_cast<float>(y), id, false});
+      runs_.push_back({static_cast<float>(since), static_cast<float>(y), id, clear});
     } else if (held != 0) {
       const float share = static_cast<float>(solid_in(held)) / full_voxel;
       for (auto low = static_cast<float>(since); since < y; ++since, ++low) {
         if (runs_.back().high == low && runs_.back().material == id) {
           runs_.back().high += share;
         } else {
-          runs_.push_back({low, low + share, id, false});
+          runs_.push_back({low, low + share, id, clear});
         }
       }
     }
@@ -73,15 +84,15 @@ Strata::Strata(const Terrain& terrain, StackKey key)
           if (slab.block.tile != held) change_to(slab.block.tile, slab.low);
           continue;
         }
-        const Word* word = slab.block.words + word_index({x, 0, z});
-        for (int y = slab.low; y < slab.high; ++y, word += block_side) {
-          if (*word != held) change_to(*word, y);
+        const auto word = [&](int y) { return slab.block.words[word_index({x, y, z})]; };
+        unsigned changes = word(0) != held ? 1 : 0;  // a bit for each voxel unlike the one under it
+        for (int y = 1; y < block_side; ++y) changes |= (word(y) != word(y - 1) ? 1U : 0U) << y;
+        for (; changes != 0; changes &= changes - 1) {
+          const int y = std::countr_zero(changes);
+          change_to(word(y), slab.low + y);
         }
       }
       change_to(0, stack->height());
-      for (Stratum& run : std::span(runs_).subspan(first)) {
-        run.clear = terrain.materials()[run.material].clear;
-      }
       close(x - corner.x, z - corner.z, first);
     }
   }

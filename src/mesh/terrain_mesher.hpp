@@ -31,29 +31,35 @@ constexpr std::uint16_t outward(int x, int y, int z) {
   return static_cast<std::uint16_t>(x + 1 + 3 * (y + 1) + 9 * (z + 1));
 }
 
-// The rectangle from `low` to `high`, which are equal along the axis that it faces.
+// The rectangle from `low` to `high`, which are equal along the axis that it faces. Its corners are
+// written a field at a time: to copy a vertex that has just been put together stalls a processor.
 template <int axis, bool positive>
-std::array<VoxelVertex, 4> rectangle(const std::array<float, 3>& low,
-                                     const std::array<float, 3>& high, MaterialId material) {
+void write_rectangle(VoxelVertex* corners, const std::array<float, 3>& low,
+                     const std::array<float, 3>& high, MaterialId material) {
   constexpr int u = (axis + (positive ? 1 : 2)) % 3, v = (axis + (positive ? 2 : 1)) % 3;
-  const auto corner = [&](bool far_u, bool far_v) {
-    VoxelVertex vertex = {.position = low, .material = material};
+  const auto write = [&](VoxelVertex& corner, bool far_u, bool far_v) {
+    corner.position[axis] = low[axis];
+    corner.position[u] = far_u ? high[u] : low[u];
+    corner.position[v] = far_v ? high[v] : low[v];
+    corner.normal[axis] = positive ? 127 : -127;
+    corner.normal[u] = corner.normal[v] = corner.is_smooth = 0;
+    corner.material = material;
     std::array<int, 3> way{};
-    vertex.normal[axis] = positive ? 127 : -127;
-    if (far_u) vertex.position[u] = high[u];
-    if (far_v) vertex.position[v] = high[v];
     way[u] = far_u ? 1 : -1;
     way[v] = far_v ? 1 : -1;
-    vertex.outward = outward(way[0], way[1], way[2]);
-    return vertex;
+    corner.outward = outward(way[0], way[1], way[2]);
   };
-  return {corner(false, false), corner(true, false), corner(true, true), corner(false, true)};
+  write(corners[0], false, false);
+  write(corners[1], true, false);
+  write(corners[2], true, true);
+  write(corners[3], false, true);
 }
 
 template <int axis, bool positive>
 void add_rectangle(TriangleMesh<VoxelVertex>& mesh, const std::array<float, 3>& low,
                    const std::array<float, 3>& high, MaterialId material) {
-  const std::array corners = rectangle<axis, positive>(low, high, material);
+  std::array<VoxelVertex, 4> corners;
+  write_rectangle<axis, positive>(corners.data(), low, high, material);
   mesh.vertices.insert(mesh.vertices.end(), corners.begin(), corners.end());
   close_quad(mesh);
 }
