@@ -222,7 +222,16 @@ ChunkTree::Blocks ChunkTree::blocks_meeting(const Box& box) {
 
 Page<ChunkTree> ChunkTree::of(const Chunk& chunk, const Page<ChunkTree>& before, Blocks stale) {
   ChunkTree tree;
-  if (before) tree.octants_ = before->octants_;
+  if (before) {
+    // All of the old tree is about to be read. Asked for at once, its misses of the cache overlap.
+    for (const Page<Octant>& octant : before->octants_) {
+      if (!octant) continue;
+      __builtin_prefetch(octant->lumps.data());
+      __builtin_prefetch(octant->below.data());
+      for (const BlockBits& shape : octant->shapes) __builtin_prefetch(&shape);
+    }
+    tree.octants_ = before->octants_;
+  }
   for (int child = 0; child < children; ++child) {
     Page<Octant>& octant = tree.octants_[child];
     if (const unsigned blocks = stale >> children * child & 0xff) {
