@@ -219,7 +219,7 @@ void* Entities::make_room(Entity entity, const Type& type) {
   require_still(store);
   const Definition& component = store.component(type);
   if (component.role != Role::sparse) return make_room_in_table(store, entity, component);
-  locate(store, entity);
+  if (!store.tables.ids().find(entity)) refuse_gone(entity);
   return store.sparse[component.id].make_room(entity, store.now);
 }
 
