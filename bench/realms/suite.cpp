@@ -95,6 +95,10 @@ Costs race(std::string name, std::string peer, FunctionRef<void()> ours,
   return {std::move(name), std::move(peer), first, second, "us"};
 }
 
+double mean_of(const std::vector<double>& times) {
+  return std::reduce(times.begin(), times.end()) / static_cast<double>(times.size());
+}
+
 void add_sleepers(World& world) {
   for (int number = 0; number < crowd; ++number)
     populate(world, world.open_realm(sleeper(number)), 10);
@@ -124,11 +128,8 @@ Row tick_among_sleepers() {
       }
     }
   }
-  const auto mean = [](const std::vector<double>& times) {
-    return std::reduce(times.begin(), times.end()) / static_cast<double>(times.size());
-  };
-  return times_more({"a tick among 50,000 dormant", "alone", mean(best[0]), mean(best[1]), "ms"},
-                    1.02);
+  return times_more(
+      {"a tick among 50,000 dormant", "alone", mean_of(best[0]), mean_of(best[1]), "ms"}, 1.02);
 }
 
 Row walk_among_others() {
@@ -148,24 +149,37 @@ Row walk_among_others() {
       1.02);
 }
 
-Row spread() {
-  constexpr std::uint32_t divisor = 8;
+// Milliseconds for each tick of 20 rounds.
+std::vector<double> divided_ticks(std::uint32_t divisor) {
   World world = new_world();
   for (int number = 0; number < 2000; ++number) {
     const RealmId room = world.open_realm({.size = room_size, .divisor = divisor});
     populate(world, room, 100);
     if (number % 5 == 0) world.apply(room, Spring{{8, 0, 8}, 10'000});
   }
-  world.step(4 * divisor);
-  std::vector<double> ticks(divisor, 1e9);
-  for (std::size_t tick = 0; tick < 20 * ticks.size(); ++tick) {
-    double& best = ticks[tick % divisor];
-    best = std::min(best, time_of([&] { world.step(); }).cpu * 1e3);
+  world.step(std::uint64_t{4} * divisor);
+  std::vector<double> ticks(std::size_t{20} * divisor);
+  for (double& time : ticks) time = time_of([&] { world.step(); }).cpu * 1e3;
+  return ticks;
+}
+
+// The first row compares the ticks of a round, each at its best. The second shows what that hides:
+// stages that come round seldom, and in the same round for realms that were opened together.
+void spread(std::vector<Row>& rows) {
+  constexpr std::uint32_t divisor = 8;
+  std::vector<double> ticks = divided_ticks(divisor);
+  for (int again = 0; again < 4; ++again) {
+    std::ranges::transform(ticks, divided_ticks(divisor), ticks.begin(), std::ranges::min);
   }
-  double mean = 0;
-  for (const double time : ticks) mean += time / divisor;
-  return times_more(
-      {"the slowest tick of 2,000 divided", "the mean", std::ranges::max(ticks), mean, "ms"}, 1.1);
+  std::vector<double> round(divisor, 1e9);
+  for (std::size_t tick = 0; tick < ticks.size(); ++tick) {
+    round[tick % divisor] = std::min(round[tick % divisor], ticks[tick]);
+  }
+  rows.push_back(times_more({"the slowest tick of a round, 2,000 divided", "the mean",
+                             std::ranges::max(round), mean_of(round), "ms"},
+                            1.1));
+  rows.push_back(compared({"the slowest tick of 20 rounds", "the mean", std::ranges::max(ticks),
+                           mean_of(ticks), "ms"}));
 }
 
 Row in_parallel() {
@@ -245,7 +259,7 @@ std::vector<Row> run_suite() {
   std::vector<Row> rows = footprints();
   rows.push_back(tick_among_sleepers());
   rows.push_back(walk_among_others());
-  rows.push_back(spread());
+  spread(rows);
   rows.push_back(in_parallel());
   rows.push_back(searching());
   rows.push_back(forking());
