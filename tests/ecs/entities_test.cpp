@@ -177,6 +177,26 @@ TEST(Queries, SpansCoverEveryRowOnce) {
   EXPECT_EQ(sum, 5000 * 2 + 7 * 11);
 }
 
+TEST(Queries, OneThatOutgrowsTheCachesGivesEachRowItsOwnArguments) {
+  Entities entities = sample_entities();
+  entities.spawn_batch(200'001, A{});
+  entities.spawn_batch(300'003, A{}, B{5});
+  step(entities);
+  step(entities);
+  const auto mark = [](Entity entity, const B* b) {
+    return entity.index() % 1000 == 7 ? entity.index() + (b != nullptr ? b->value : 0) : 0;
+  };
+  entities.query().each([&](Entity entity, Editable<A> a, const B* b) {
+    if (mark(entity, b) != 0) a.write().value += mark(entity, b);
+  });
+  EXPECT_EQ(entities.query().changed<A>().count(), 500);
+  std::size_t right = 0;
+  entities.query().changed<A>().each_span([&](std::span<const Entity> ids, std::span<const A> a) {
+    if (a[0].value != 0 && a[0].value == mark(ids[0], entities.get<B>(ids[0]))) ++right;
+  });
+  EXPECT_EQ(right, 500);
+}
+
 TEST(Queries, RowsCannotMoveUnderAQueryButMayOnceItEnds) {
   Entities entities = sample_entities();
   const std::vector<Entity> ids = entities.spawn_batch(3, A{});

@@ -217,6 +217,19 @@ TEST(Connectivity, WhatWasBuiltInMidAirStaysUntilAnEditReachesIt) {
   EXPECT_EQ(quarry.found.begin()->size(), 17);
 }
 
+TEST(Connectivity, AChunkThatStoodIsLookedAtAgainAfterAChangeFarUnderIt) {
+  Quarry quarry({8, 128, 8});
+  quarry.build(Box{{1, 0, 1}, {2, 120, 2}});
+  quarry.edit(cube_at({1, 119, 1}));
+  quarry.search();
+  ASSERT_TRUE(quarry.found.empty());
+  quarry.build(cube_at({1, 5, 1}), material::air);
+  quarry.edit(cube_at({1, 118, 1}));
+  quarry.search();
+  ASSERT_EQ(quarry.found.size(), 1);
+  EXPECT_EQ(quarry.found.begin()->size(), 112);
+}
+
 // The worst shape: it weaves between two chunks, so that most of its lumps are tiny.
 TEST(Connectivity, TheDefaultBudgetDecidesAHundredThousandVoxelsInOneTick) {
   Quarry quarry({34, 258, 512});

@@ -296,6 +296,25 @@ TEST(Paths, AreAsShortAsABreadthFirstSearchFinds) {
   EXPECT_GT(found, 5);
 }
 
+// The way round the wall is so long that the search also looks back from its goal.
+TEST(Paths, ALongSearchFindsTheOneWayIntoAPen) {
+  Paddock field(movers(), {90, 10, 80});
+  field.fill({70, 1, 1}, {71, 10, 80}, "rock");
+  field.fill({78, 1, 70}, {85, 3, 77}, "rock");
+  const auto arrives = [&](const Mover& mover, Int3 goal) {
+    return LifeView(field).path(mover, {68, 1, 79}, goal).has_value();
+  };
+  const Int3 top = {79, 3, 71}, pit = {81, 1, 73};
+  field.fill(pit, pit + Int3{1, 2, 1}, "air");
+  EXPECT_FALSE(arrives({.jump = 1}, top));
+  EXPECT_TRUE(arrives({.jump = 2}, top));
+  EXPECT_FALSE(arrives({.jump = 2, .drop = 1}, pit));
+  EXPECT_TRUE(arrives({.jump = 2, .drop = 2}, pit));
+
+  field.fill({76, 1, 70}, {78, 2, 71}, "rock");
+  EXPECT_TRUE(arrives({.jump = 1}, top));
+}
+
 TEST(ActiveTerrain, AStackOfSandFallsDownAShaftAndNoneIsLost) {
   Paddock field(movers(), {3, 322, 3});
   field.fill({0, 0, 0}, {3, 322, 3}, "rock");
