@@ -13,6 +13,7 @@
 #include "core/text.hpp"
 #include "corrie/error.hpp"
 #include "corrie/profile.hpp"
+#include "formats/strings.hpp"
 #include "world/state.hpp"
 
 namespace corrie {
@@ -95,7 +96,13 @@ class Trace::Writer final : public Tracer {
   std::FILE* stream_;
 };
 
-Trace::Trace(const std::filesystem::path& file) : writer_(std::make_shared<Writer>(file)) {}
+// It replaces the file at once, so a slip must not cost a save. A device has no extension.
+Trace::Trace(const std::filesystem::path& file) {
+  if (const std::string kind = extension_of(file); !kind.empty() && kind != ".json") {
+    throw Error(file.string() + ": a trace must end in .json");
+  }
+  writer_ = std::make_shared<Writer>(file);
+}
 
 Trace::~Trace() {
   writer_->close();

@@ -78,6 +78,13 @@ TEST_F(Tracing, ALongRunIsOnTheDiskInWholeEventsBeforeItEnds) {
   EXPECT_GT(slices(contents("run.json") + "]", "tick").size(), 900);
 }
 
+TEST_F(Tracing, NeverReplacesAFileOfAnotherKind) {
+  put("farm.corrie", "precious");
+  EXPECT_EQ(refusal([] { Trace("farm.corrie").finish(); }),
+            "farm.corrie: a trace must end in .json");
+  EXPECT_EQ(contents("farm.corrie"), "precious");
+}
+
 TEST_F(Tracing, AFileThatCannotBeWrittenIsNamed) {
   EXPECT_THAT(refusal([] { Trace("no/run.json").finish(); }),
               testing::StartsWith("no/run.json: cannot be written"));
