@@ -1,4 +1,5 @@
 // Lays out a new village, and gives the world its whole year as commands that wait.
+#include <cstring>
 #include <iostream>
 
 #include "village.hpp"
@@ -10,10 +11,6 @@ namespace {
 Int3 on_bank(const World& world, int x, double side) {
   const int z = static_cast<int>(village_in(world)->river[x].z + side);
   return {x, static_cast<int>(std::lround(world.map(MapLayer::ground).at(x, z))), z};
-}
-
-void mark(World& world, Int3 at, const char* kind) {
-  world.apply(Spawn{"", middle_of(at, 1), {}, kind, {{"landmark", {{"kind", kind}}}}});
 }
 
 void build_house(World& world, Int3 at, const std::string& home) {
@@ -34,16 +31,16 @@ void lay_out(World& world) {
   }
   const Int3 quarry = on_bank(world, quarry_x, 11), well = on_bank(world, well_x, 9);
   world.apply(Fill{Ball{middle_of(quarry, 1) - Vec3{0, 1, -1}, 3}, "quarry"});
-  mark(world, quarry, "quarry");
+  world.apply(Spawn{"quarry", middle_of(quarry, 1)});
   world.apply(Fill{{well - Int3{1, 1, 1}, well + Int3{3, 1, 3}}, "quarry"});
   world.apply(Fill{{well, well + Int3{2, 1, 2}}, "air"});
   world.apply(Pour{{well, well + Int3{2, 1, 2}}});
-  mark(world, well, "well");
+  world.apply(Spawn{"well", middle_of(well, 1), {}, "well"});
 
   const Box pasture = {{64, 0, 20}, {124, 64, 76}};
   world.apply(Rain{.mm_per_hour = 2500, .duration = 40});
   world.apply(Scatter{"grass", 900, pasture});
-  world.apply(Scatter{"rabbit", 16, Box{{76, 0, 34}, {116, 64, 62}}});
+  world.apply(Scatter{"rabbit", 24, Box{{76, 0, 34}, {116, 64, 62}}});
   for (const int z : {0, valley_width - 24}) {
     world.apply(Scatter{"tree", 70, Box{{0, 0, z}, {valley_length, 64, z + 24}}});
   }
@@ -64,8 +61,12 @@ Heightfield land_of(const std::filesystem::path& file) {
 
 }  // namespace
 
+bool is_save(const std::filesystem::path& file) {
+  return strcasecmp(file.extension().c_str(), ".corrie") == 0;
+}
+
 World open_game(const std::filesystem::path& source, const std::filesystem::path& scene) {
-  if (source.extension() == ".corrie") {
+  if (is_save(source)) {
     World world = load_world(source, {.schema = village_schema()});
     if (village_in(world) == nullptr) throw Error(source.string() + ": holds no village");
     add_rules(world);
@@ -81,8 +82,9 @@ World open_game(const std::filesystem::path& source, const std::filesystem::path
 
 Entity carter_named(World& world, const std::string& name) {
   if (const Entity known = world.entities().named(name)) return known;
-  const Vec3 start = middle_of(on_bank(world, narrows + 8, name == "guest" ? -road : road), 1);
-  const Spawn spawn = {"cart", start + Vec3{0, 1, 0}, {}, name, {{"carter", Value::table()}}};
+  const Vec3 start =
+      village_in(world)->river[narrows + 8] + Vec3{0, 2.5, name == "host" ? road : -road};
+  const Spawn spawn = {name + "_cart", start, {}, name, {{"carter", Value::table()}}};
   return world.apply(spawn).entities.front();
 }
 

@@ -2,6 +2,7 @@
 #include <charconv>
 #include <iostream>
 #include <random>
+#include <sstream>
 #include <thread>
 
 #include "village.hpp"
@@ -10,7 +11,7 @@ namespace village {
 namespace {
 
 constexpr const char* usage = R"(village [TERRAIN | SAVE.corrie] [OPTION VALUE]...
-  --save FILE.corrie   where F5 saves (default: village.corrie); with --ticks, it saves at the end
+  --save FILE.corrie   where F5 saves, if not in SAVE or village.corrie; --ticks saves at the end
   --host PORT          lets a second player in, from this machine or as --address IP allows
   --join URL           is that player, with the --token TOKEN that the host was shown
   --auto CHORES        plays by itself: any of dam,water,blast
@@ -45,7 +46,8 @@ Value report(const World& world) {
 
 void play(const Seat& seat, Options& options) {
   const bool saves = options.contains("--save");
-  if (!options.contains("--join")) options.emplace("--save", "village.corrie");
+  const std::string usual = is_save(options[""]) ? options[""] : "village.corrie";
+  if (!options.contains("--join")) options.emplace("--save", usual);
   if (!options.contains("--ticks"))
     return play_in_window(seat, options["--save"], options["--auto"]);
   const World* world = &seat.advance(0);
@@ -66,7 +68,7 @@ void join(Options& options) {
   Client client(options["--join"], {.token = options["--token"], .schema = village_schema()});
   const auto advance = [&](std::uint64_t /*ticks*/) -> const World& {
     client.update(options.contains("--ticks") ? 0.05 : 0);
-    if (!client.connected() && options.contains("--ticks")) throw Error("the host has gone");
+    if (!client.connected()) throw Error("the host has gone");
     return client.world();
   };
   const auto give = [&](const Action& action) {
@@ -95,6 +97,12 @@ void host(World world, Entity me, Options& options) {
 }
 
 void run(Options options, const std::filesystem::path& scene) {
+  if (options.contains("--save") && !is_save(options["--save"]))
+    throw Error("--save must end in .corrie");
+  std::istringstream chores(options["--auto"]);
+  for (std::string one; std::getline(chores, one, ',');) {
+    if (one != "dam" && one != "water" && one != "blast") throw Error("unknown chore " + one);
+  }
   if (options.contains("--join")) return join(options);
   World world = open_game(options[""], scene);
   const Entity me = carter_named(world, "host");
@@ -118,8 +126,10 @@ int main(int count, char** words) try {
     const bool known =
         name.empty() || std::string_view(village::usage).find(' ' + name + ' ') != name.npos;
     if (known && at < count && options.emplace(name, words[at]).second) continue;
-    (name == "--help" ? std::cout : std::cerr) << village::usage;
-    return name == "--help" ? 0 : 2;
+    if (name == "--help") return std::cout << village::usage, 0;
+    std::cerr << "error: cannot use " << (name.empty() ? words[at] : name) << '\n'
+              << village::usage;
+    return 2;
   }
   village::run(options,
                std::filesystem::canonical("/proc/self/exe").parent_path() / "village.toml");

@@ -39,10 +39,8 @@ std::vector<Int3> water_near(const World& world, Entity carter) {
 }
 
 void require_in_range(const World& world, Entity me, Int3 at) {
-  if (!world.bounds().contains(at) ||
-      length(middle_of(at, 1) - place_of(world, me)) > throw_range) {
-    throw Error("bring the cart nearer");
-  }
+  const double distance = length(middle_of(at, 1) - place_of(world, me));
+  if (distance > throw_range || !world.bounds().contains(at)) throw Error("bring the cart nearer");
 }
 
 void build(World& world, Entity me, Carter& cart, Int3 at) {
@@ -59,11 +57,7 @@ void blast(World& world, Entity me, Carter& cart, Int3 at) {
   require_in_range(world, me, at);
   if (cart.powder-- == 0) throw Error("fetch powder from a house");
   for (const double side : {-0.5, 0., 0.5}) {
-    world.apply(Spawn{"rubble",
-                      middle_of(at, 1) + Vec3{0.2, side, side},
-                      {},
-                      "",
-                      {{"velocity", Vec3{4, 5, 4 * side}}}});
+    world.apply(Spawn{"rubble", middle_of(at, 1) + Vec3{0.5, 0.3, side}});
   }
   world.apply(Explode{middle_of(at, 1) - Vec3{0.5, 0.5, 0.5}, 1});
 }
@@ -75,18 +69,20 @@ void recover(World& world, Entity me, Carter& /*cart*/, Int3 /*at*/) {
 
 // A house runs only while someone is in it, since each visitor pins its realm.
 void go_in(World& world, Entity me, Carter& cart, const std::string& home) {
-  const Spawn parked = {"cart", place_of(world, me), *world.entities().get<Rotation>(me)};
+  const std::string who(world.entities().name_of(me));
+  const Spawn parked = {who + "_cart", place_of(world, me), *world.entities().get<Rotation>(me)};
   cart.parked = world.apply(parked).entities.front();
   world.apply(Teleport{me, home});
-  world.apply(Set{me, standing({5, 1.9, 5.6}, {}), {"vehicle"}, "walker"});
+  world.apply(Set{me, standing({5, 1.9, 5.6}, {}), {"vehicle"}, who + "_walker"});
   world.apply(world.realm(home).id(), Pin{});
 }
 
 void go_out(World& world, Entity me, Carter& cart) {
+  const std::string flavour = std::string(world.entities().name_of(me)) + "_cart";
   const Rotation turn = *world.entities().get<Rotation>(cart.parked);
   world.apply(world.realm_of(me).id(), Unpin{});
   world.apply(Teleport{me, "main"});
-  world.apply(Set{me, standing(place_of(world, cart.parked), turn), {"character"}, "cart"});
+  world.apply(Set{me, standing(place_of(world, cart.parked), turn), {"character"}, flavour});
   world.apply(Destroy{std::exchange(cart.parked, {})});
 }
 
@@ -136,13 +132,12 @@ void judge(Tick& tick) {
       house.current -= (flooded ? 12 : parched ? 4 : 0) * tick.seconds();
       if (house.current > 0) return void(++village.houses);
       house.current = 0;
-      roof.y -= 1.2;
+      roof = {roof + Vec3{4.6, -2.1, 0}};  // it has come off
     });
     village.rabbits = 0;
     const FlavourId rabbit = tick.flavours()["rabbit"];
     tick.query().with<Vitals>().each([&](FlavourId kind) { village.rabbits += kind == rabbit; });
     if (tick.number() >= winter.start) village.fate = Fate::won;
-    if (village.rabbits == 0) village.fate = Fate::bare;
     if (village.houses < 3) village.fate = parched ? Fate::parched : Fate::flooded;
   });
 }

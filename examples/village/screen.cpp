@@ -18,7 +18,7 @@ void show_stores(Hud& hud, const World& world, const Seat& seat) {
     hud.text(to_string(cart.stone) + " stones, " + to_string(cart.powder) + " powder, " +
              to_string(cart.water / 1000) + " litres");
     hud.text("WASD: move    E: use    R: recover\nClick: build or mend a dam", grey);
-    hud.text("B: blast (each house has powder)\nP: pause    F5: save", grey);
+    hud.text("B: blast (each house has powder)\nP: pause    F5: save    Escape: quit", grey);
   });
 }
 
@@ -28,10 +28,10 @@ void show_village(Hud& hud, const World& world, const Village& village) {
       to_string(village.houses) + " houses and " + to_string(village.rabbits) + " rabbits";
   if (village.fate != Fate::playing) {
     constexpr std::array endings = {"", "The village lives", "The village has drowned",
-                                    "The village has died of thirst", "The last rabbit is gone"};
+                                    "The village has died of thirst"};
     hud.panel({"", Hud::Dock::centre, 320}, [&] {
       hud.heading(endings[static_cast<std::size_t>(village.fate)]);
-      hud.text(census + " are left.");
+      hud.text(census + " are left. Escape quits.");
     });
   } else if (&season != &winter) {
     const Season& next = (&season)[1];
@@ -40,7 +40,9 @@ void show_village(Hud& hud, const World& world, const Village& village) {
       hud.text(next.name + (" in " + to_string((next.start - world.tick()) / 20)) + " s", grey);
       hud.text(season.advice, Hud::amber);
       hud.bar("Well", village.well, village.well < 0.25 ? Hud::red : Hud::blue);
-      hud.text(census + ". Keep 3 houses, and a rabbit: drive at foxes to chase them off.");
+      const std::size_t gaps = gaps_in_dam(world, narrows).size();
+      hud.text(gaps == 0 ? "The dam is whole" : "The dam lacks " + to_string(gaps) + " stones");
+      hud.text(census + ". Keep 3 houses to win. To save rabbits, drive at the foxes.", grey);
     });
   }
 }
@@ -117,7 +119,7 @@ void play_in_window(const Seat& seat, const std::filesystem::path& save, std::st
     if (village != nullptr) show_village(hud, world, *village);
     if (paused) hud.panel({"Paused", Hud::Dock::top, 60}, [] {});
     show_signs(hud, world, here);
-    show_stores(hud, world, seat);
+    if (!over) show_stores(hud, world, seat);
     try {
       if (window.pressed("F5")) {
         if (save.empty()) throw Error("only the host can save");

@@ -36,9 +36,9 @@ constexpr const Season& season_at(std::uint64_t tick) {
   return seasons[index];
 }
 
-enum class Fate : std::uint8_t { playing, won, flooded, parched, bare };
+enum class Fate : std::uint8_t { playing, won, flooded, parched };
 constexpr auto choices(Fate /*tag*/) {
-  return std::array{"playing", "won", "flooded", "parched", "bare"};
+  return std::array{"playing", "won", "flooded", "parched"};
 }
 
 struct Village {
@@ -108,6 +108,7 @@ struct Site {
 Site choose_site(const Heightfield& land);
 
 // founding.cpp: a game from a terrain file, from a save, or else from the built-in valley.
+bool is_save(const std::filesystem::path& file);
 World open_game(const std::filesystem::path& source, const std::filesystem::path& scene);
 Entity carter_named(World& world, const std::string& name);  // who is made if there is none
 

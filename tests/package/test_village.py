@@ -45,8 +45,14 @@ def test_doing_nothing_loses(play):
     assert play(*YEAR)["fate"] == "flooded"
 
 
-def test_a_dam_alone_is_not_enough(play, after_the_flood):
-    assert play(after_the_flood, "--auto", "dam", *YEAR)["fate"] == "parched"
+@pytest.mark.parametrize(("chores", "fate"), [("dam,blast", "parched"), ("dam,water", "flooded")])
+def test_each_chore_is_needed(play, after_the_flood, chores, fate):
+    assert play(after_the_flood, "--auto", chores, *YEAR)["fate"] == fate
+
+
+def test_foxes_that_are_left_alone_take_rabbits(play, after_the_flood):
+    before = play(after_the_flood, "--ticks", 0)["rabbits"]
+    assert play(after_the_flood, "--ticks", 1000)["rabbits"] <= before - 3
 
 
 def test_good_play_wins_and_comes_to_the_same_hash_through_a_save(play, after_the_flood):
