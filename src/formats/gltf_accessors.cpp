@@ -30,14 +30,14 @@ void convert(std::span<const unsigned char> bytes, std::size_t stride, bool norm
   }
 }
 
-struct Source {
+struct ElementSource {
   int view;
   std::size_t offset;
   int component;
   bool normalised = false;
 };
 
-Elements read(const tinygltf::Model& file, const Source& source, std::size_t count,
+Elements read(const tinygltf::Model& file, const ElementSource& source, std::size_t count,
               std::size_t width) {
   std::span bytes = bytes_of_view(file, source.view);
   bytes = bytes.subspan(std::min(source.offset, bytes.size()));
