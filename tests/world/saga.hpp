@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <utility>
 
 #include "core/random.hpp"
 #include "corrie/error.hpp"
@@ -88,17 +89,21 @@ class Saga {
 
   // A command that waited may name what has gone since, but the tick itself must never fail.
   static void advance(World& world) {
+    std::uint64_t after_failure = 0;  // a hash, which changes as each such command is dropped
     for (const std::uint64_t now = world.tick(); world.tick() == now;) {
       try {
         world.step();
       } catch (const Error&) {
-        if (world.tick() != now) throw;
+        if (world.tick() != now || std::exchange(after_failure, world.hash()) == world.hash())
+          throw;
       }
     }
   }
 
  private:
   static constexpr std::uint64_t era = 400;  // ticks
+
+  [[nodiscard]] int ground() const { return options_.size.y - Whims::sky; }
 
   static Value flavours() {
     const auto wheel = [](double x, double z) {
@@ -129,10 +134,11 @@ class Saga {
   }
 
   void settle_main(World& world) const {
-    world.apply(Fill{Box{{}, {options_.size.x, 8, options_.size.z}}, "soil"});
+    world.apply(Fill{Box{{}, {options_.size.x, ground(), options_.size.z}}, "soil"});
     world.apply(Scatter{"reed", 40});
     world.apply(Scatter{"vole", 6});
-    for (int n = 0; n < 6; ++n) world.apply(Spawn{"crate", Vec3{9 + 0.3 * n, 9 + 1.1 * n, 9}});
+    for (int n = 0; n < 6; ++n)
+      world.apply(Spawn{"crate", Vec3{9 + 0.3 * n, ground() + 1 + 1.1 * n, 9}});
     offer(world, world.has_realm("cellar")
                      ? Command{.action = ResetRealm{}, .realm = "cellar"}
                      : Command{OpenRealm{{.name = "cellar", .like = "main", .divisor = 3}}});
@@ -142,7 +148,7 @@ class Saga {
   void renew(World& world) const {
     for (const RealmId realm : world.realms()) world.apply(realm, EmptyRealm{});
     world.apply(Heat{world.bounds()});
-    world.apply(Fill{Box{{0, 8, 0}, options_.size}, "air"});
+    world.apply(Fill{Box{{0, ground(), 0}, options_.size}, "air"});
     world.apply(Drain{world.bounds()});
     settle_main(world);
   }

@@ -33,6 +33,10 @@ std::uint64_t setting(const char* name, std::uint64_t otherwise) {
   return text != nullptr ? std::stoull(text) : otherwise;
 }
 
+bool has_failed() {
+  return testing::Test::HasFailure();
+}
+
 double heap_megabytes() {
   const struct mallinfo2 heap = mallinfo2();
   return static_cast<double>(heap.uordblks + heap.hblkhd) / 1e6;
@@ -72,16 +76,19 @@ std::map<MaterialId, Total> count_solid(const World& world) {
   return units;
 }
 
-class Soak : public testing::Test {
- protected:
-  Soak() {
+class Soak {
+ public:
+  Soak(std::uint64_t ticks, std::uint64_t seed, const SagaOptions& options)
+      : ticks_(ticks), seed_(seed), saga_(seed, options) {
     fs::create_directories(folder_);
     store_columns_on_disk(world_);
     // So short a log fills many times over, even in a short run.
     world_.keep_history({.snapshot_every = 50, .check_every = 10, .max_log_bytes = 64 << 10});
     save_.emplace(file_);
   }
-  ~Soak() override {
+  Soak(const Soak&) = delete;
+  Soak& operator=(const Soak&) = delete;
+  ~Soak() {
     save_.reset();
     fs::remove_all(folder_);
   }
@@ -90,20 +97,20 @@ class Soak : public testing::Test {
     constexpr std::array trials = {&Soak::on_threads, &Soak::from_a_file, &Soak::without_caches,
                                    &Soak::through_a_rewind, &Soak::counting_solid};
     const std::uint64_t period = std::max(trial_ticks, ticks_ / most_trials);
-    for (std::size_t round = 0; !is_over() && !HasFailure(); ++round) {
+    for (std::size_t round = 0; !is_over() && !has_failed(); ++round) {
       SCOPED_TRACE(testing::Message() << "seed " << seed_ << ", from tick " << world_.tick());
       const World start = world_.fork();
       lead();
       (this->*trials.at(round % trials.size()))(start);
       // The world has gone on, and so has a twin, from the pages that they shared with this.
       EXPECT_EQ(through_bytes(start).hash(), hashes_.front()) << "a fork has changed";
-      while (world_.tick() < std::min(start.tick() + period, ticks_) && !HasFailure()) {
+      while (world_.tick() < std::min(start.tick() + period, ticks_) && !has_failed()) {
         annals_.is_complete() ? saga_.play(world_, 1) : play_watched();
         if (world_.tick() % trial_ticks == 0) check_ledgers(world_);
       }
       note_memory();
     }
-    if (HasFailure()) return;
+    if (has_failed() || ticks_ < short_run) return;
     check_coverage();
     check_memory();
   }
@@ -111,7 +118,8 @@ class Soak : public testing::Test {
  private:
   // A short run goes on for a while, if it must, until it has seen everything.
   [[nodiscard]] bool is_over() const {
-    return world_.tick() >= (annals_.is_complete() ? ticks_ : std::max(ticks_, 10 * short_run));
+    const bool is_enough = annals_.is_complete() || ticks_ < short_run;
+    return world_.tick() >= (is_enough ? ticks_ : std::max(ticks_, 10 * short_run));
   }
 
   void play_watched() {
@@ -124,7 +132,7 @@ class Soak : public testing::Test {
   // Plays the ticks of a trial first, and notes what the twin must do.
   void lead() {
     hashes_ = {world_.hash()};
-    for (std::uint64_t tick = 0; tick < trial_ticks && !HasFailure(); ++tick) {
+    for (std::uint64_t tick = 0; tick < trial_ticks && !has_failed(); ++tick) {
       play_watched();
       hashes_.push_back(world_.hash());
       check_ledgers(world_);
@@ -265,16 +273,14 @@ class Soak : public testing::Test {
     };
     std::printf("mean heap by quarter: %.2f, %.2f, %.2f and %.2f MB\n", mean_of_quarter(0),
                 mean_of_quarter(1), mean_of_quarter(2), mean_of_quarter(3));
+    if (mean_of_quarter(1) == 0) GTEST_SKIP() << "this allocator does not tell of its heap";
     EXPECT_LE(mean_of_quarter(3), 1.2 * mean_of_quarter(1));
   }
 
   [[nodiscard]] bool is_long() const { return ticks_ > short_run; }
 
-  std::uint64_t ticks_ = setting("CORRIE_SOAK_TICKS", short_run);
-  std::uint64_t seed_ = setting("CORRIE_SOAK_SEED", 1);
-  // Ticks that follow commands cost the most, so a very long run gives them less often.
-  int calm_ = static_cast<int>(std::clamp<std::uint64_t>(ticks_ / 100'000, 1, 8));
-  Saga saga_{seed_, {.size = {40, 18, 14}, .streams = true, .calm = calm_}};
+  std::uint64_t ticks_, seed_;
+  Saga saga_;
   World world_ = saga_.begin();
   fs::path folder_ = fs::path(testing::TempDir()) / ("corrie-soak-" + std::to_string(::getpid()));
   fs::path file_ = folder_ / "soak.corrie";
@@ -286,8 +292,17 @@ class Soak : public testing::Test {
   std::uint64_t saves_ = 0, reports_ = 0;
 };
 
-TEST_F(Soak, EverythingAtOnceKeepsItsLedgersAndItsHash) {
-  run();
+TEST(Soak, EverythingAtOnceKeepsItsLedgersAndItsHash) {
+  const std::uint64_t ticks = setting("CORRIE_SOAK_TICKS", short_run);
+  // Ticks that follow commands cost the most, so a very long run gives them less often.
+  const int calm = static_cast<int>(std::clamp<std::uint64_t>(ticks / 100'000, 1, 8));
+  Soak(ticks, setting("CORRIE_SOAK_SEED", 1), {.size = {40, 18, 14}, .streams = true, .calm = calm})
+      .run();
+}
+
+// The water shares out no fewer than five tiles, and here the ground is a border of chunks.
+TEST(Soak, SoDoesAWorldOfManyChunks) {
+  Soak(200, setting("CORRIE_SOAK_SEED", 1), {.size = {72, 42, 40}}).run();
 }
 
 }  // namespace

@@ -16,7 +16,10 @@ class Whims {
       : seed_(seed), tick_(tick), rolls_(tick << 16), size_(size) {}
 
   int below(int limit) { return static_cast<int>(random_bits(seed_, rolls_++) % limit); }
-  Int3 voxel() { return voxel(size_); }
+  // All happens in the top of the world, in which the ground lies this far down.
+  static constexpr int height = 18, sky = 10;
+
+  Int3 voxel() { return voxel({size_.x, height, size_.z}) + Int3{0, size_.y - height, 0}; }
 
   Command command() {
     constexpr std::array subjects = {&Whims::on_voxels,   &Whims::on_voxels, &Whims::on_entities,
@@ -31,6 +34,7 @@ class Whims {
 
  private:
   Int3 voxel(Int3 within) { return {below(within.x), below(within.y), below(within.z)}; }
+  [[nodiscard]] int ground() const { return size_.y - sky; }
   std::string name(const char* stem) { return stem + std::to_string(below(3)); }
   Region region() {
     const Int3 low = voxel();
@@ -111,7 +115,8 @@ class Whims {
       case 6:
         return DeleteFlavour{name("kind")};
       default:
-        return Spawn{"hen", Vec3{0.1 * below(99), 9, 1}, Rotation{0, 1, 0, 0}, name("hen")};
+        return Spawn{"hen", Vec3{0.1 * below(99), ground() + 1., 1}, Rotation{0, 1, 0, 0},
+                     name("hen")};
     }
   }
 
@@ -137,12 +142,12 @@ class Whims {
       case 7:
         return Scatter{"reed", 3};
       default:
-        return Spawn{"vole", Vec3{low.x + 0.5, 10, low.z + 0.5}, {}, name("vole")};
+        return Spawn{"vole", Vec3{low.x + 0.5, ground() + 2., low.z + 0.5}, {}, name("vole")};
     }
   }
 
   Action on_bodies() {
-    const Vec3 place = {8 + 0.1 * below(30), 9 + 0.5 * below(9), 9};
+    const Vec3 place = {8 + 0.1 * below(30), ground() + 1 + 0.5 * below(9), 9};
     switch (below(10)) {
       case 0:
       case 1:
@@ -164,7 +169,7 @@ class Whims {
   }
 
   Action on_porters() {
-    const Vec3 place = {size_.x - 9.5 + below(2), 10, 3.5};
+    const Vec3 place = {size_.x - 9.5 + below(2), ground() + 2., 3.5};
     switch (below(8)) {
       case 0:
         return Spawn{"porter", place, {}, name("porter")};
@@ -183,7 +188,7 @@ class Whims {
   }
 
   Action on_machines() {
-    const Vec3 place = {size_.x - 12. + below(8), 11, 8};
+    const Vec3 place = {size_.x - 12. + below(8), ground() + 3., 8};
     switch (below(5)) {
       case 0:
         return Spawn{"cart", place, {}, "cart"};
@@ -208,14 +213,14 @@ class Whims {
                      {"overloading", below(4) == 0},
                      {"fracture_budget", below(3) == 0 ? 20 : 1e5}}};
       case 2:
-        return Fill{Box{{at.x, 13, at.z}, {at.x + 4, 15, at.z + 3}},
+        return Fill{Box{{at.x, ground() + 5, at.z}, {at.x + 4, ground() + 7, at.z + 3}},
                     below(2) == 0 ? "ice" : "soil"};
       case 3:
-        return Teleport{name("log"), name("room"), Vec3{9, 12, 9}};
+        return Teleport{name("log"), name("room"), Vec3{9, ground() + 4., 9}};
       default:
         const Value log = {{"high", Int3{5, 1, 2}}, {"material", material::wood}};
         return Spawn{"",
-                     Vec3{1. * at.x, 12, 1. * at.z},
+                     Vec3{1. * at.x, ground() + 4., 1. * at.z},
                      {},
                      name("log"),
                      {{"voxels", {{"boxes", Value::array({log})}}}}};
