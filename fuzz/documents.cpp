@@ -16,9 +16,9 @@ namespace {
 void edit(const std::string& text, Syntax syntax, Value wanted) {
   auto* const members = wanted.get_if<Value::Table>();
   if (members == nullptr) return;
-  if (!members->empty()) members->front().value["added"] = Value::array({1, "two"});
+  if (!members->empty()) members->front().value["added"] = "two";
   if (members->size() > 1) members->pop_back();
-  edited(text, syntax, wanted, "document");
+  without_refusal([&] { edited(text, syntax, wanted, "document"); });
 }
 
 void read_toml_file(const std::string& input) {
@@ -29,7 +29,8 @@ void read_toml_file(const std::string& input) {
 
 void read_json_text(const std::string& input) {
   const Value value = parse_json(input, "document");
-  insist(parse_json(to_json(value), "copy") == value, "JSON that is written reads back the same");
+  insist(without_refusal([&] { return parse_json(to_json(value), "copy"); }) == value,
+         "JSON that is written reads back the same");
   if (input.find('\0') == std::string::npos) edit(input, Syntax::json, value);
 }
 
@@ -64,12 +65,11 @@ void read_scene(const std::string& input) {
 void read_setting(const std::string& input) {
   Value scene = {{"world", {{"size", Int3{8, 8, 8}}}}};
   overlay(scene, parse_setting(input, "--set"));
-  parse_layer_export(input);
 }
 
 Seeds settings() {
   return {"world.size=[8, 8, 8]", "world.edges = open", "constants.gravity=.5",
-          R"(do=[{op = "pour", depth = 0.5}])", "depth=lakes.tif"};
+          R"(do=[{op = "pour", depth = 0.5}])"};
 }
 
 void read_condition(const std::string& input) {
@@ -80,7 +80,7 @@ void read_condition(const std::string& input) {
 Seeds conditions() {
   return {R"(flavour == "hen" and health.current < health.max / 2)",
           "not (position.y >= -1.5e0 || id != 7) && realm == 'main'",
-          R"(bag.state == "open" or bag.labels.0 > "a" or !bag.owner)",
+          R"(bag.state == "open" or name > "a" or !bag.owner)",
           "joints.hip.position * 2 + 1 <= position[0] - mover.mass", "tame == true"};
 }
 
@@ -91,6 +91,10 @@ std::vector<Parser> document_parsers() {
           {"json", read_json_text, scenes_as_json},
           {"scene", read_scene, scenes_as_json, Form::json},
           {"setting", read_setting, settings},
+          {"export", [](const std::string& input) { parse_layer_export(input); },
+           [] {
+             return Seeds{"depth=lakes.tif", "model=a.VOX"};
+           }},
           {"where", read_condition, conditions}};
 }
 

@@ -24,6 +24,7 @@ void read_terrain(const std::filesystem::path& file) {
   const Heightfield ground = import_terrain(file).heightfield;
   insist(std::ssize(ground.heights) == std::int64_t{ground.columns} * ground.rows,
          "every column has a height");
+  import_terrain(file, {.materials = file, .legend = {{1, "sand"}}});  // as its own land cover
 }
 
 // Any bytes are samples, so what there is to parse is the name.

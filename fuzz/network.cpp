@@ -5,6 +5,7 @@
 #include "client/mirror.hpp"
 #include "corrie/table.hpp"
 #include "formats/document.hpp"
+#include "net/link.hpp"
 #include "parser.hpp"
 #include "server/configuration.hpp"
 #include "server/encoder.hpp"
@@ -140,7 +141,8 @@ void read_server_file(const std::string& input) {
 }
 
 Seeds server_files() {
-  return {R"({"hosts": ["a"], "origins": ["b"], "limits": {"work": 9, "timeout_seconds": 1.5},
+  return {
+      R"({"hosts": ["a"], "origins": ["https://b"], "limits": {"work": 9, "timeout_seconds": 1.5},
               "tokens": [{"token": "t", "role": "play", "entity": "ada"}],
               "players": {"controls": ["character.walk"], "top_speed": 3},
               "replication": {"radius": 9, "every": 2, "precision": 0.5, "layers": ["water"],
@@ -157,6 +159,8 @@ std::vector<Parser> network_parsers() {
           {"http", read_request, requests},
           {"session", read_from_client, from_client},
           {"update", read_from_server, [] { return from_server(); }},
+          {"url", [](const std::string& input) { net::Address::from(input); },
+           [] { return Seeds{"ws://[::1]:7420/path"}; }},
           {"config", read_server_file, server_files, Form::json}};
 }
 

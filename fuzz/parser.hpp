@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "corrie/error.hpp"
 #include "seeds.hpp"
 
 namespace corrie::fuzz {
@@ -28,6 +29,15 @@ std::vector<Parser> save_parsers();
 
 inline void insist(bool holds, const std::string& law) {
   if (!holds) throw std::logic_error(law);
+}
+
+// For what must work once an input has been accepted: an Error is then no fair refusal.
+auto without_refusal(const auto& job) {
+  try {
+    return job();
+  } catch (const Error& error) {
+    throw std::logic_error(error.what());
+  }
 }
 
 }  // namespace corrie::fuzz

@@ -39,11 +39,13 @@ void read_pages(const std::string& input) {
     page.bytes.clear();
     encode(*changed, page.bytes);
   }
-  const World world = restore_world(archive, saved_yard().root, {}, 1, make_scratch_file());
+  World world = restore_world(archive, saved_yard().root, {}, 1, make_scratch_file());
   audit_columns(world);
   static_cast<void>(world.summary());
   MemoryArchive again;
-  archive_world(world, again);
+  without_refusal([&] { archive_world(world, again); });
+  static_cast<void>(world.log());
+  world.step();
 }
 
 void read_save_file(const std::string& input) {

@@ -24,7 +24,7 @@ namespace fs = std::filesystem;
 using Job = std::function<void()>;
 
 // A cost that grew with the square would be a hundred times as much.
-constexpr double about_ten = 15;
+constexpr double about_ten = 12;
 
 // The pattern for each of so many numbers, in which {0} is that number and {1} the next.
 std::string repeated(std::string_view pattern, int count) {
