@@ -7,15 +7,11 @@ import tomllib
 from collections import defaultdict
 
 import pytest
-from hosting import Served
-from pages import PAGES, ROOT, code_in
-from session import Session, Wire
+from pages import PAGES, code_in
+from vocabulary import ODD, TABLES, all_ops, built_in, keys_offered
 
 SCENES, COMMANDS, COMPONENTS = (PAGES[f"{it}.md"] for it in ("scenes", "commands", "components"))
 CLI, SERVER = PAGES["cli.md"], PAGES["server.md"]
-
-# No key is near to this one, so its error lists them all.
-ODD = {"?": 0}
 
 
 @pytest.fixture
@@ -25,10 +21,6 @@ def corrie(program, tmp_path):
         return subprocess.run([program, *arguments], capture_output=True, text=True, cwd=tmp_path)
 
     return call
-
-
-def keys_offered(result):
-    return set(re.findall(r'"(\w+)"', result.stderr.split("It can be")[1]))
 
 
 def keys_in(rows, column="Key"):
@@ -53,19 +45,6 @@ def rows_by_name(page, column):
             for name in names:
                 found[name].append(row)
     return found
-
-
-TABLES = {
-    "tables": lambda keys: keys,
-    "world": lambda keys: {"world": keys},
-    "grid": lambda keys: {"world": {"grid": keys}},
-    "terrain": lambda keys: {"terrain": {"generate": "meadow"} | keys},
-    "climate": lambda keys: {"climate": keys},
-    "constants": lambda keys: {"constants": keys},
-    "streaming": lambda keys: {"streaming": keys},
-    "realmsname": lambda keys: {"realms": {"a": {"terrain": {"generate": "meadow"}} | keys}},
-    "materialsname": lambda keys: {"materials": {"a": keys}},
-}
 
 
 @pytest.mark.parametrize("table", TABLES)
@@ -119,9 +98,7 @@ def test_the_ranges_are_those_that_the_program_states(corrie, table):
 
 def test_commands_has_every_op_and_key(corrie):
     ops = rows_by_name(COMMANDS, "`op`")
-    # There are too many for an error to list.
-    source = (ROOT / "src/world/command_reader.cpp").read_text()
-    assert ops.keys() == set(re.findall(r'\{"(\w+)",\s+(?:read_|\[\])', source))
+    assert ops.keys() == all_ops()
 
     common, region = (keys_in(COMMANDS.rows(it)) for it in ("every-command", "regions"))
     for op, rows in ops.items():
@@ -137,20 +114,6 @@ def test_commands_has_every_op_and_key(corrie):
     assert keys_in(COMMANDS.rows("heightfield")) == known
 
 
-@pytest.fixture
-def built_in(program, tmp_path):
-    """The descriptions of the components, as a server sends them."""
-    (tmp_path / "air.toml").write_text("[world]")
-    server = Served(program, [tmp_path / "air.toml", "--paused"])
-    try:
-        session = Session(Wire(server.ask("GET", "/v1/session.fbs").body, tmp_path), server)
-        session.do()
-        session.socket.close()
-        return session.types
-    finally:
-        server.kill()
-
-
 def type_word(field):
     if "list" in field:
         return "list"
@@ -163,7 +126,7 @@ def type_word(field):
     return kinds.get(field["type"].rstrip("0123456789"), field["type"])
 
 
-def test_components_has_every_field_with_its_type_and_default(built_in):
+def test_components_has_every_field_with_its_type_and_default(program, tmp_path):
     entries = rows_by_name(COMPONENTS, "Name")
     reached = set()
 
@@ -187,7 +150,7 @@ def test_components_has_every_field_with_its_type_and_default(built_in):
             for key in keys:
                 check_field(f"{name}.{key}", row, fields[key], defaults_in(row, keys).get(key))
 
-    for each in built_in:
+    for each in built_in(program, tmp_path):
         name, record = each["name"], each["description"]
         assert name in entries
         reached.add(name)

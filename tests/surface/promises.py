@@ -11,6 +11,7 @@ import sys
 from pathlib import Path
 
 import surface_cpp
+import surface_data
 import surface_program
 import surface_python
 import surface_server
@@ -31,8 +32,10 @@ def _served(path):
 
 SURFACES = {
     "cpp": lambda: surface_cpp.listing(HEADER),
-    "python": lambda: surface_python.listing("corrie"),
+    "python": lambda: [*surface_python.listing("corrie"), *surface_python.environments("corrie")],
     "program": lambda: surface_program.listing(PROGRAM),
+    "reports": lambda: surface_data.reports(PROGRAM),
+    "scenes": lambda: surface_data.scenes(PROGRAM),
     "routes": lambda: surface_server.routes(json.loads(_served("/v1/openapi.json"))),
     "session": lambda: surface_server.messages(_served("/v1/session.fbs")),
 }

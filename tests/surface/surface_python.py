@@ -6,8 +6,18 @@ import inspect
 import pkgutil
 import typing
 
+import gymnasium
+
 # Those that a user calls by an operator or a function of Python's.
-SPECIAL = {"__call__", "__copy__", "__getitem__", "__getstate__", "__len__", "__setitem__"}
+SPECIAL = {
+    "__call__",
+    "__copy__",
+    "__deepcopy__",
+    "__getitem__",
+    "__getstate__",
+    "__len__",
+    "__setitem__",
+}
 
 
 def listing(package):
@@ -19,6 +29,15 @@ def listing(package):
         yield f"{name}: module"
         for member in module.__all__:
             yield from _offered(f"{name}.{member}", getattr(module, member), package)
+
+
+def environments(package):
+    """Those that importing it has registered with Gymnasium."""
+    for name, spec in gymnasium.registry.items():
+        if spec.namespace == package:
+            yield f"{name}: {spec.entry_point}, for {spec.max_episode_steps} steps"
+            if spec.vector_entry_point:
+                yield f"{name}: vector {spec.vector_entry_point}"
 
 
 def _offered(name, thing, package):
