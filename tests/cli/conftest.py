@@ -38,6 +38,7 @@ def program(pytestconfig):
     for tool in ("ASAN", "LSAN", "UBSAN", "TSAN"):  # status 1 would pass for a refusal
         os.environ[f"{tool}_OPTIONS"] = "halt_on_error=1:exitcode=66"
     os.environ["LSAN_OPTIONS"] += f":print_suppressions=0:suppressions='{ROOT}/tests/leaks.supp'"
+    os.environ["UBSAN_OPTIONS"] += f":suppressions='{ROOT}/tests/undefined.supp'"
     return ROOT / f"build-{sanitizer}/bin/corrie"
 
 

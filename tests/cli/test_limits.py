@@ -21,7 +21,7 @@ STREAMED = VAST + "[streaming]\n"
 
 
 @pytest.fixture
-def refusal(corrie):
+def refusal(corrie, real_memory):
     def run(*arguments, status=1):
         result = subprocess.run(
             [corrie.program, *map(str, arguments)],
