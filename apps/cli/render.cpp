@@ -49,9 +49,9 @@ Entity to_outline(const World& world, const std::string& name) {
 
 void warn_of_blind_spots(const RealmView& realm, Vec3 eye) {
   const Int3 size = realm.size();
-  if (std::max(size.x, size.z) > 2 * view::reach) {
-    tell("warning",
-         fmt::format("only the resident land within {} columns of --look is drawn", view::reach));
+  if (std::max(size.x, size.z) > 2 * view::drawn_reach) {
+    tell("warning", fmt::format("only the resident land within {} columns of --look is drawn",
+                                view::drawn_reach));
   }
   const Vec3 at = eye * (1 / realm.voxel_size());
   const auto inside = [](double along, int length) { return along >= 0 && along < length; };

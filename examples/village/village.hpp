@@ -114,7 +114,7 @@ Entity carter_named(World& world, const std::string& name);  // who is made if t
 
 // rules.cpp
 Schema village_schema();
-void add_rules(World& world);
+void add_rules(World& game);
 const Village* village_in(const RealmView& realm);  // null indoors
 // What the command "use" would do, and at which landmark.
 std::pair<Errand, Entity> errand_of(const World& world, Entity carter);

@@ -1,8 +1,8 @@
 // What voxels are made of. A voxel stores the id of its material, and only those properties in
 // which it differs from that material.
 //
-// A world takes a copy of its materials. An id is good for as long as its realm, which only ever
-// gains materials; a reference to one is good until it does.
+// A world takes a copy of its materials. A realm's ids are good until it is reset, and a reference
+// to one of its materials until it next changes.
 #pragma once
 
 #include <array>

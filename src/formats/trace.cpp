@@ -35,9 +35,9 @@ class Trace::Writer final : public Tracer {
     const std::lock_guard lock(mutex_);
     if (stream_ == nullptr) return;
     append(slice, thread);
-    constexpr std::size_t most_bytes = 1 << 16;
+    constexpr std::size_t most_unwritten = 1 << 16;
     constexpr std::chrono::seconds longest_wait(1);
-    if (text_.size() > most_bytes || slice.end - flushed_ > longest_wait) flush(slice.end);
+    if (text_.size() > most_unwritten || slice.end - flushed_ > longest_wait) flush(slice.end);
   }
 
   void close() {

@@ -71,10 +71,10 @@ Shape::Shape(VoxelSolid solid, const Collider& surface)
     for (int side = 0; side < 6; ++side) {
       const int axis = side / 2;
       const float beyond = side % 2 == 1 ? own.high[axis] + nudge : own.low[axis] - nudge;
-      Extent skin = own.grown(-nudge);
-      skin.low += Float3::along(axis, beyond - skin.low[axis]);
-      skin.high += Float3::along(axis, beyond - skin.high[axis]);
-      if (meets(skin)) seams_[n] |= 1 << side;
+      Extent face = own.grown(-nudge);
+      face.low += Float3::along(axis, beyond - face.low[axis]);
+      face.high += Float3::along(axis, beyond - face.high[axis]);
+      if (meets(face)) seams_[n] |= 1 << side;
     }
   }
 }

@@ -25,11 +25,11 @@ Box window_of(const Viewing& viewing) {
   const Vec3 focus =
       shot.look.value_or(shot.eye.value_or(Vec3{1. * first.x, 0, 1. * first.z} * viewing.voxel()));
   const auto narrow = [&](std::int32_t& low, std::int32_t& high, double metres) {
-    if (high - low <= 2 * reach) return;
+    if (high - low <= 2 * drawn_reach) return;
     const double start =
-        std::clamp<double>(metres / viewing.voxel() - reach, low, high - 2 * reach);
+        std::clamp<double>(metres / viewing.voxel() - drawn_reach, low, high - 2 * drawn_reach);
     low = static_cast<std::int32_t>(start) / chunk_side * chunk_side;
-    high = low + 2 * reach;
+    high = low + 2 * drawn_reach;
   };
   narrow(held->low.x, held->high.x, focus.x);
   narrow(held->low.z, held->high.z, focus.z);
