@@ -39,6 +39,7 @@ def program(pytestconfig):
         os.environ[f"{tool}_OPTIONS"] = "halt_on_error=1:exitcode=66"
     os.environ["LSAN_OPTIONS"] += f":print_suppressions=0:suppressions='{ROOT}/tests/leaks.supp'"
     os.environ["UBSAN_OPTIONS"] += f":suppressions='{ROOT}/tests/undefined.supp'"
+    os.environ["TSAN_OPTIONS"] += f":suppressions='{ROOT}/tests/races.supp'"
     return ROOT / f"build-{sanitizer}/bin/corrie"
 
 
