@@ -80,8 +80,11 @@ class Client::Connection {
     wait = wait > 0 ? std::min(wait, timeout_) : 0;
     if (!link_ && !dial(wait)) return false;
     changed_ = false;
+    const std::vector<std::string> messages = link_->poll(wait);
+    // Asked now, since the time that it takes to read the messages is not the server's.
+    const bool silent = link_->silence() >= timeout_;
     try {
-      for (const std::string& message : link_->poll(wait)) {
+      for (const std::string& message : messages) {
         if (link_) take(wire::open(message));
       }
     } catch (const Error& error) {
@@ -90,7 +93,7 @@ class Client::Connection {
       throw Error(ending_);
     }
     if (link_ && !link_->failure().empty()) lose(link_->failure());
-    if (link_ && link_->silence() >= timeout_) lose("the server does not answer");
+    if (link_ && silent) lose("the server does not answer");
     return changed_;
   }
 
